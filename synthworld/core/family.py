@@ -9,6 +9,7 @@ from typing import Any
 from synthworld.core.config import Config as Config
 from synthworld.core.config import Request, Source
 from synthworld.core.draws import Streams
+from synthworld.core.glossary import Glossary
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Audit, Finding, Report, Suggestion, Validation
 from synthworld.core.shrinking import Shrinker
@@ -69,6 +70,8 @@ class Task:
     """The heading of its report page. By default that is its name, in words."""
     description: str = ""
     """What a system is asked to do, in one sentence for the report page."""
+    glossary: Glossary = field(default_factory=Glossary)
+    """Its metrics, rules and mistakes in plain words."""
     suggest: Callable[[Package, Path], Suggestion | None] | None = None
     """The rules that a submission's system seems to lack altogether, if there are any."""
     shrinker: Callable[[Package, str], Shrinker] | None = None

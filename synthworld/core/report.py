@@ -91,6 +91,8 @@ class Failure(Model):
     """One wrong case. `field` is the prediction's field that was wrong, or the worst of several.
 
     It tests `rule`, and `spoils` the metrics of these names, in `scope` where they have one.
+    `within` has the dimension and value of slices that count it, besides those of its kind, rule
+    and scope.
     """
 
     id: str
@@ -102,6 +104,11 @@ class Failure(Model):
     rule: str | None = None
     scope: str | None = None
     spoils: tuple[str, ...] = ()
+    within: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_blank(self) -> bool:
+        return self.observed is None
 
 
 class Unlisted(Model):
@@ -112,6 +119,8 @@ class Unlisted(Model):
     rule: str | None = None
     scope: str | None = None
     spoils: tuple[str, ...] = ()
+    within: tuple[tuple[str, str], ...] = ()
+    is_blank: bool = False
     ids: tuple[str, ...]
 
 

@@ -14,7 +14,7 @@ MAX_DETAILED = 10_000
 LISTED_PER_KIND = 8
 """Each kind of wrong case keeps the details of this many, however common the others are."""
 
-_SHARED = "kind", "field", "rule", "scope", "spoils"
+_SHARED = "kind", "field", "rule", "scope", "spoils", "within", "is_blank"
 """What the cases of one `Unlisted` have in common."""
 _Group = tuple[Any, ...]
 
@@ -31,6 +31,11 @@ class WrongCase(NamedTuple):
     rule: str | None = None
     scope: str | None = None
     spoils: tuple[str, ...] = ()
+    within: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_blank(self) -> bool:
+        return self.observed is None
 
 
 _group = attrgetter(*_SHARED)

@@ -6,6 +6,7 @@ from pydantic import PositiveInt
 
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.family import Adapter, Config, Family, Table, Task
+from synthworld.core.glossary import Glossary
 from synthworld.core.records import Record
 from synthworld.core.system import About
 from synthworld.engines.driver import Questions
@@ -154,6 +155,10 @@ class ParityView(ItemView):
 TASK = Task(
     name="parity",
     description="Say whether each number is even.",
+    glossary=Glossary(
+        meanings={"accuracy": "The share of numbers that the system judged rightly."},
+        mistakes={"even": "Did not call an even number even", "odd": "Did not call an odd one odd"},
+    ),
     suffix=".jsonl",
     prediction=Guess,
     validate=READER.validate,
