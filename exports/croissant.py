@@ -10,6 +10,7 @@ from synthworld import registry
 
 from .arrow import Column, column_of
 from .manifest import Release, ReleasedTable
+from .tables import configs_of
 
 RELEASED = date(2027, 1, 2)
 """When these generators were released. It dates a release, since no clock may enter its bytes."""
@@ -78,8 +79,8 @@ def croissant(
 
 
 def _record_set(released: ReleasedTable) -> dict[str, Any]:
-    tables = {(t.name, t.visibility): t for t in registry.family(released.family).tables()}
-    table, name = tables[released.table, released.visibility], f"{released.config}-{released.split}"
+    table = configs_of(registry.family(released.family))[released.config]
+    name = f"{released.config}-{released.split}"
     return {
         "@type": "cr:RecordSet",
         "@id": name,

@@ -7,7 +7,7 @@ import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from .arrow import Column, column_of
-from .tables import config_name
+from .tables import configs_of
 
 MAX_LISTED_VALUES = 16
 
@@ -51,7 +51,7 @@ def render(template: str, **values: object) -> str:
     )
     environment.filters["cell"] = _cell
     environment.globals |= {
-        "config_name": config_name,
+        "configs_of": configs_of,
         "fields": lambda record: fields(column_of(record)),
     }
     return environment.get_template(template).render(values)

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -20,7 +20,7 @@ from .croissant import croissant
 from .goldens import Lock, reproduce, require_reproduced
 from .leaks import require_independent
 from .manifest import MANIFEST, Release, ReleasedPackage, ReleasedTable
-from .tables import split_name, write_table
+from .tables import config_name, split_name, write_table
 
 
 @dataclass(frozen=True)
@@ -72,13 +72,20 @@ def write_tables(folder: Path, contents: Sequence[Contents]) -> list[ReleasedTab
     splits = [split_name(each.name).lower() for each in contents]
     if twice := {split for split in splits if splits.count(split) > 1}:
         raise SynthWorldError(f"two packages are named {min(twice)}", remedy="rename one's folder")
-    tables = []
-    for each in contents:
-        family = registry.family_of(each.public)
-        for table in family.tables():
-            if tree := each.public if table.visibility == "public" else each.evaluator:
-                tables.append(write_table(folder, each.name, family, table, tree))
-    return [table for table in tables if table]
+    return [table for each in contents for table in _tables_of(each, folder) if table]
+
+
+def _tables_of(each: Contents, folder: Path) -> Iterator[ReleasedTable | None]:
+    family, split = registry.family_of(each.public), split_name(each.name)
+    for table in family.tables():
+        if tree := each.public if table.visibility == "public" else each.evaluator:
+            yield write_table(folder, family, config_name(family, table), split, table.rows(tree))
+    if each.golden:
+        split = next((role for role, name in family.splits.items() if name == each.name), split)
+    for task in family.tasks:
+        if task.flat and each.evaluator:
+            rows = task.flat.rows(Package(each.public, each.evaluator))
+            yield write_table(folder, family, task.name, split, rows)
 
 
 def _copy(tree: Tree, target: Path) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -11,8 +11,7 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from synthworld.core.canonical import json_lines
-from synthworld.core.family import Family, Table
-from synthworld.core.package import Tree
+from synthworld.core.family import Family, FlatTable, Table
 from synthworld.core.progress import track
 
 from .arrow import schema_of, to_arrow
@@ -26,19 +25,26 @@ def config_name(family: Family, table: Table[Any]) -> str:
     return f"{family.name}{side}-{table.name}"
 
 
+def configs_of(family: Family) -> dict[str, Table[Any] | FlatTable[Any]]:
+    """By name. A task's flat table has the task's name."""
+    flat = {task.name: task.flat for task in family.tasks if task.flat}
+    return {**flat, **{config_name(family, table): table for table in family.tables()}}
+
+
 def split_name(package: str) -> str:
     """`datasets` takes only word characters, and keeps the name `all` for itself."""
     return "all_" if package == "all" else re.sub(r"\W", "_", package)
 
 
 def write_table(
-    folder: Path, package: str, family: Family, table: Table[Any], tree: Tree
+    folder: Path, family: Family, config: str, split: str, rows: Iterable[object]
 ) -> ReleasedTable | None:
     """Writes one table under `folder/data`. An empty one is left out: `datasets` cannot load it."""
-    batches = _batches(table, tree)
+    table = configs_of(family)[config]
+    name = table.name if isinstance(table, Table) else config
+    batches = _batches(track(rows, f"Writing {name}"))
     if not (first := next(batches, None)):
         return None
-    config, split = config_name(family, table), split_name(package)
     path, digest = folder / "data" / config / split, hashlib.sha256()
     path.parent.mkdir(parents=True, exist_ok=True)
     with (
@@ -64,7 +70,7 @@ def write_table(
         config=config,
         split=split,
         family=family.name,
-        table=table.name,
+        table=name,
         visibility=table.visibility,
         path=path.relative_to(folder).as_posix(),
         rows=count,
@@ -72,7 +78,7 @@ def write_table(
     )
 
 
-def _batches(table: Table[Any], tree: Tree) -> Iterator[list[object]]:
-    rows: Iterator[object] = iter(track(table.rows(tree), f"Writing {table.name}"))
-    while batch := list(islice(rows, BATCH_ROWS)):
+def _batches(rows: Iterable[object]) -> Iterator[list[object]]:
+    rest = iter(rows)
+    while batch := list(islice(rest, BATCH_ROWS)):
         yield batch

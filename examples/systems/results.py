@@ -82,7 +82,7 @@ def main() -> None:
             row
             for family in registry.families()
             if family.tasks
-            for golden in reversed(list(family.goldens))
+            for golden in reversed(family.test_goldens)
             for row in rows(family, golden, scratch, url)
         ]
     table = markdown_table(["System", "Scores", *[""] * (COLUMNS - 1)], lines)

@@ -14,6 +14,7 @@ from synthworld.core.package import Package, Tree
 from synthworld.core.report import Audit, Finding, Report, Suggestion, Validation
 from synthworld.core.shrinking import Shrinker
 from synthworld.core.system import System
+from synthworld.core.tables import FlatTable as FlatTable
 from synthworld.core.tables import Table as Table
 from synthworld.core.writer import PackageWriter
 
@@ -76,6 +77,8 @@ class Task:
     """The rules that a submission's system seems to lack altogether, if there are any."""
     shrinker: Callable[[Package, str], Shrinker] | None = None
     """What cuts a package down to the case with this id. It refuses an unknown id."""
+    flat: FlatTable[Any] | None = None
+    """The table that a release holds under the task's name, if people train or prompt on it."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,8 @@ class Family:
     tasks: tuple[Task, ...] = ()
     goldens: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Settings of each frozen benchmark, by a name that is unique across families."""
+    splits: Mapping[str, str] = field(default_factory=dict)
+    """The goldens that are the "train", "validation" and "test" splits of its flat tables."""
     audit: Callable[[Package], Audit] | None = None
     projections: Mapping[str, Callable[[Tree], Mapping[str, bytes]]] = field(default_factory=dict)
     """Standard formats by name. Each turns a public tree into files, by file name."""
@@ -111,6 +116,12 @@ class Family:
     """Its subclass of `explorer.family_view.View`. Without one it has only report pages."""
     notes: Callable[[Tree], Iterable[str]] = lambda public: ()
     """What `build` tells the user about the public tree that it has written, a line each."""
+
+    @property
+    def test_goldens(self) -> list[str]:
+        """The goldens on which scores are reported: all but those to train and validate on."""
+        for_learning = {golden for split, golden in self.splits.items() if split != "test"}
+        return [name for name in self.goldens if name not in for_learning]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar, get_args, get_type_hints
+from typing import Any, ClassVar, Generic, TypeVar, get_args, get_type_hints
 
 from synthworld.core.manifest import Visibility
 from synthworld.core.package import Package, Tree
@@ -41,6 +41,21 @@ class Table(Generic[R]):
     def write(self, writer: PackageWriter, rows: Iterable[R]) -> None:
         """Adds rows to the end of the table's file."""
         writer.tree(self.visibility).write_rows(self.file, rows)
+
+
+@dataclass(frozen=True)
+class FlatTable(Generic[R]):
+    """A task's cases beside their answers, ready to train or prompt on. Only releases store it."""
+
+    visibility: ClassVar[Visibility] = "evaluator"
+
+    record: type[R]
+    rows: Callable[[Package], Iterable[R]]
+    description: str
+    _: KW_ONLY
+    category: str = "text-classification"
+    """One of the Hub's task categories."""
+    languages: tuple[str, ...] = ("en",)
 
 
 def lists_in(

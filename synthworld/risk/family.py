@@ -29,6 +29,7 @@ TASK = Task(
     optional=("mean_absolute_error", "brier"),
     unnamed={"size": 10},
     adopt=partial(shared("peer:adopt"), TABLES, own("truth:check"), keys={ASSESSMENTS: "cases"}),
+    flat=own("flat:TABLE"),
 )
 FAMILY = Family(
     name="risk",
@@ -40,7 +41,12 @@ FAMILY = Family(
     tables=lambda: TABLES,
     secrets=own("truth:secrets"),
     tasks=(TASK,),
-    goldens={"risk-v1": {"seed": DEFAULT_SEED + 6, "size": 200}},
+    goldens={
+        "risk-v1": {"seed": DEFAULT_SEED + 6, "size": 200},
+        "risk-train": {"seed": DEFAULT_SEED + 106, "size": 600},
+        "risk-validation": {"seed": DEFAULT_SEED + 206, "size": 100},
+    },
+    splits={"train": "risk-train", "validation": "risk-validation", "test": "risk-v1"},
     audit=own("truth:audit"),
     view=own("view:RiskView"),
     limits="A conformance test of one formula. It says nothing about real harm.",

@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import datasets
-from synthworld_assets.exports.tables import split_name
+from synthworld_assets.exports.tables import configs_of, split_name
 
 from synthworld import registry
-from synthworld.core.package import open_tree
+from synthworld.core.package import open_package
 from synthworld_assets import exports
 from tests.exports import loopback
 
@@ -24,11 +24,11 @@ def main(folder, source, tag=None):
         for streaming in [False, True] if tag else [False]:
             splits = datasets.load_dataset(source, config, revision=tag, streaming=streaming)
             for each in (table for table in release.tables if table.config == config):
-                tables = {(t.name, t.visibility): t for t in registry.family(each.family).tables()}
-                table = tables[each.table, each.visibility]
-                tree = open_tree(roots[each.split] / each.visibility, each.visibility)
+                family = registry.family(each.family)
+                table = configs_of(family)[config]
+                package = open_package(roots[split_name(family.splits.get(each.split, each.split))])
                 loaded = list(exports.to_records(table.record, splits[each.split]))
-                assert loaded == list(table.rows(tree)), each.path
+                assert loaded == list(table.rows(package)), each.path
                 print(each.path)
     assert "evaluator" not in datasets.load_dataset_builder(source, revision=tag).config.name
     assert not loopback.strays
