@@ -24,8 +24,17 @@ def _plain(kind: str, value: str) -> str:
     return re.sub(r"\D", "", value) if kind == "phone" else folded(value).casefold()
 
 
+def _given_name(record: IdentityRecord) -> str:
+    """The first word of the name, after the family name where that comes first."""
+    name = _plain("name", record.display_name)
+    family = _plain("name", record.fields.get("family_name", ""))
+    if not name.endswith(f" {family}"):
+        name = name.removeprefix(family).lstrip()
+    return name.partition(" ")[0]
+
+
 def _given_names(left: IdentityRecord, right: IdentityRecord) -> Comparison:
-    one, other = (_plain("name", each.display_name).partition(" ")[0] for each in (left, right))
+    one, other = _given_name(left), _given_name(right)
     if one.endswith(".") or other.endswith("."):
         one, other = one[:1], other[:1]
     return "agrees" if one == other else "differs"

@@ -28,7 +28,8 @@ _STRONG = ("email", "phone", "username")
 
 
 def _row(record: IdentityRecord) -> dict[str, str]:
-    given, _, family = folded(record.display_name).lower().partition(" ")
+    name = folded(record.display_name).lower()
+    given, _, family = name.partition(" ") if " " in name else (name[1:], "", name[:1])
     fields: dict[str, str] = {kind: value.lower() for kind, value in record.fields.items()}
     if profile := fields.get("social_profile"):
         fields.setdefault("username", profile.rpartition("/")[2])

@@ -30,7 +30,7 @@ from synthworld.worlds.population.safety import are_safe
 
 Metrics = dict[str, Any]
 
-FROZEN_CONNECTIONS = "5b21af1f614ee1bd69367fbad829976375bc8aa5f91b7bceef0728750ab8eaa5"
+FROZEN_CONNECTIONS = "912190d3e416d382614ed95fb53f517f7fcbd3e4954a115771c429d633f1c52c"
 FROZEN_RISK = "016df258d1bfbfe9dc0c2c718e40ed299c3125db79d584d3c9a0cd582ca2e1c8"
 """Digests of the documents for the default seed and, for risk, ten people."""
 

@@ -169,3 +169,21 @@ def test_self_checks_notice_false_evidence_and_false_exposures():
         selfchecks.corpus_metrics(replace(corpus, world=world))["exposure_reference_integrity"] < 1
     )
     assert selfchecks.corpus_metrics(replace(corpus, exposure_scripts=()))["script_coverage"] == 0
+
+
+@pytest.mark.parametrize(
+    ("given_name", "family_name", "written"),
+    [
+        ("Mary", "Smith", "Mary Smith"),
+        ("Олена", "Бойко", "Олена Бойко"),
+        ("Wei", "Wang", "Wang Wei"),
+        ("伟", "王", "王伟"),
+        ("민준", "김", "김민준"),
+        ("さくら", "佐藤", "佐藤さくら"),
+        ("Dũng", "Nguyễn", "Nguyễn Dũng"),
+        ("Dung", "Nguyen", "Nguyen Dung"),
+        ("Robert", "Wang", "Robert Wang"),
+    ],
+)
+def test_a_full_name_follows_the_order_of_its_culture(given_name, family_name, written):
+    assert names.full_name(given_name, family_name) == written

@@ -22,6 +22,7 @@ from synthworld.worlds.population.identity import (
     identity_record,
     renamed,
 )
+from synthworld.worlds.population.names import full_name, is_family_first, joined
 from synthworld.worlds.population.people import residents
 from synthworld.worlds.population.records import Persona
 from synthworld.worlds.population.towns import TODAY, TableRows, Town
@@ -62,9 +63,8 @@ def _chosen(some: Some, taken: list[Kind], draws: Draws) -> list[Kind]:
     return draws.sample(free, min(len(free), draws.between(some.least, some.most)))
 
 
-def _record(name: FullName, fields: Fields, tidy: bool, draws: Draws) -> IdentityRecord:
+def _record(display: str, family: str, fields: Fields, tidy: bool, draws: Draws) -> IdentityRecord:
     """Unless it is `tidy`, a source may have its own habits of case and punctuation."""
-    display = " ".join(name)
     if not tidy and draws.chance(0.15):
         display = display.upper()
     if not tidy and "phone" in fields and draws.chance(0.4):
@@ -72,7 +72,7 @@ def _record(name: FullName, fields: Fields, tidy: bool, draws: Draws) -> Identit
     if not tidy and "email" in fields and draws.chance(0.2):
         fields["email"] = fields["email"].capitalize()
     source = draws.choice(get_args(SourceType))
-    return identity_record(draws.uuid(), source, display, fields | {"family_name": name[1]})
+    return identity_record(draws.uuid(), source, display, fields | {"family_name": family})
 
 
 def _records(
@@ -91,10 +91,12 @@ def _records(
                 left[kind] = own[kind]
             else:
                 right[kind] = (foreign if scenario.disposition == "separate" else own)[kind]
-    if scenario.initial:
-        second = f"{second[0][0]}.", second[1]
-    sides = (first, left), (second, right)
-    return [_record(name, fields, scenario.identical, draws) for name, fields in sides]
+    given = f"{second[0][0]}." if scenario.initial else second[0]
+    display = joined(given, second[1], is_family_first(*second))
+    return [
+        _record(full_name(*first), first[1], left, scenario.identical, draws),
+        _record(display, second[1], right, scenario.identical, draws),
+    ]
 
 
 def _is_one_person(disposition: Disposition, draws: Draws) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from synthworld.core.draws import Draws
 from synthworld.worlds.population.cultures import NICKNAMES
 from synthworld.worlds.population.identity import Fields, Kind, SourceType
-from synthworld.worlds.population.names import mistyped, romanised
+from synthworld.worlds.population.names import is_family_first, joined, mistyped, romanised
 from synthworld.worlds.population.records import Persona
 
 _MISREAD = {"m": "rn", "l": "1", "o": "0", "e": "c", "i": "l", "S": "5", "B": "8", "h": "b"}
@@ -21,6 +21,13 @@ class Draft:
     family: str
     fields: Fields
     noise: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        self._family_first = is_family_first(self.given, self.family)
+
+    @property
+    def name(self) -> str:
+        return joined(self.given, self.family, self._family_first)
 
     def set_family(self, name: str) -> None:
         self.family = name

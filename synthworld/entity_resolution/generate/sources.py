@@ -79,8 +79,8 @@ def town_rows(town: Town, noise: Noise) -> TableRows:
     def add(drafts: list[Draft]) -> list[Membership]:
         entity, start = draws.uuid(), len(memberships)
         for draft in drafts:
-            own_id, name = draws.uuid(), f"{draft.given} {draft.family}"
-            records.append(identity_record(own_id, draft.source, name, draft.fields))
+            own_id = draws.uuid()
+            records.append(identity_record(own_id, draft.source, draft.name, draft.fields))
             memberships.append(Membership(record_id=own_id, entity_id=entity, noise=draft.noise))
         return memberships[start:]
 

@@ -146,6 +146,9 @@ CULTURES = {
     ),
 }
 
+FAMILY_FIRST = ("vietnamese", "chinese", "japanese", "korean")
+"""The cultures that write the family name before the given name."""
+
 NICKNAMES = dict(
     pair.split("/")
     for pair in (  # noqa: SIM905

@@ -8,12 +8,14 @@ from math import isqrt
 from typing import NamedTuple, TypeVar
 
 from synthworld.core.draws import Draws
-from synthworld.worlds.population.cultures import CULTURES
+from synthworld.worlds.population.cultures import CULTURES, FAMILY_FIRST
 
 T = TypeVar("T")
 
 _UNMARKED = str.maketrans({"ß": "ss", "ı": "i", "đ": "d", "Đ": "D"})
 _MARKS = re.compile("[\u0300-\u036f]")
+_UNSPACED = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]+")
+"""Kana, Chinese characters and Hangul, in which no space parts a name."""
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _NEIGHBOURS = {key: row[at - 1 if at else 1] for row in _KEYBOARD for at, key in enumerate(row)}
 
@@ -77,6 +79,37 @@ def _origins() -> dict[str, tuple[str, int]]:
         for name in names
         for script in (1, 0)
     }
+
+
+@cache
+def _family_first() -> tuple[frozenset[str], ...]:
+    """Every spelling of those cultures' given names, and of their family names."""
+    return tuple(
+        frozenset(
+            spelling
+            for culture in FAMILY_FIRST
+            for name in names_of(culture)[part]
+            for spelling in (name.native, name.latin, folded(name.latin))
+        )
+        for part in (0, 1)
+    )
+
+
+def is_family_first(given: str, family: str) -> bool:
+    """Of our names, spelt rightly. Ask before a name is shortened or mistyped."""
+    given_names, family_names = _family_first()
+    return family in family_names and given in given_names
+
+
+def joined(given: str, family: str, family_first: bool) -> str:
+    if not family_first:
+        return f"{given} {family}"
+    return family + given if _UNSPACED.fullmatch(family + given) else f"{family} {given}"
+
+
+def full_name(given: str, family: str) -> str:
+    """In the order of its culture: `Amy Cox`, `Wang Wei`, `王伟`."""
+    return joined(given, family, is_family_first(given, family))
 
 
 def romanised(name: str) -> str:

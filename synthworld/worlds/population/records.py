@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from synthworld.core.records import Record, doc
 from synthworld.core.tables import Table
+from synthworld.worlds.population.names import full_name
 
 TieKind = Literal["family", "colleague", "classmate", "neighbor", "social"]
 ChangeKind = Literal["move", "name_change", "job_change"]
@@ -80,7 +81,7 @@ class Persona(Record, frozen=True, kw_only=True):
 
     @property
     def name(self) -> str:
-        return f"{self.given_name} {self.family_name}"
+        return full_name(self.given_name, self.family_name)
 
 
 class Evidence(Record, frozen=True, kw_only=True):
