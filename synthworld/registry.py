@@ -23,6 +23,7 @@ _FOLDERS = (
     "authorization",
     "identity_fabric",
     "tool_access",
+    "redaction",
 )
 BUILT_IN = {name.replace("_", "-"): f"synthworld.{name}.family:FAMILY" for name in _FOLDERS}
 DEFAULT_FAMILY = _FOLDERS[0]

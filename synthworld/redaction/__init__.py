@@ -1,0 +1,1 @@
+"""Whether a redactor removes everybody's personal data from documents, and keeps the rest."""

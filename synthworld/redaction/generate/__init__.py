@@ -1,0 +1,1 @@
+"""Documents, composed by a grammar from the files in `text/`."""

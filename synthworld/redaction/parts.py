@@ -1,0 +1,44 @@
+"""Which parts of a value identify."""
+
+import re
+
+from synthworld.redaction.labels import Label
+
+_WORD = re.compile(r"[^\W_]+")
+_TELLING: dict[Label, re.Pattern[str]] = {
+    "email": re.compile(r"(.+?)(?:@| at | arroba | arobase )"),
+    "phone": re.compile(r"(?:\+(?:1|\d\d))?(.+)"),
+    "url": re.compile(r".+/(.+)"),
+    "bank_account": re.compile(r"(?:[A-Z]{2})?(.+)"),
+    "api_key": re.compile(r"(?:.+_)?(.+)"),
+    **dict.fromkeys(
+        ("customer_id", "employee_id", "medical_record_number"), re.compile(r"\D*(.+)")
+    ),
+}
+"""The stretch that can identify, where the rest is common to many people's values."""
+
+_IN_WORDS: set[Label] = {
+    *("person_name", "street_address", "city", "country", "organisation", "date"),
+    *("date_of_birth", "job_title", "medical_condition"),
+}
+_GENERIC_WORDS = """
+of the and street st road rd avenue ave lane drive close court way flat apt ltd inc llc plc llp
+von van der am an im und straße str weg gmbh ag kg co
+de del la las los el y calle c avenida avda plaza paseo s l sl sa
+du des le les d et en rue allée impasse chemin boulevard bd place bis sarl sas
+"""
+_GENERIC = frozenset(_GENERIC_WORDS.split())
+
+
+def identifying_parts(label: Label, text: str, start: int = 0) -> tuple[tuple[int, int], ...]:
+    """The words and numbers of a value that identify, as offsets from `start`. Never empty."""
+    telling = _TELLING[label].match(text) if label in _TELLING else None
+    words = list(_WORD.finditer(text, *telling.span(1)) if telling else _WORD.finditer(text))
+    if label in _IN_WORDS and len(words) > 1:
+        words = [word for word in words if not _is_generic(word[0], label)] or words
+    return tuple([(start + word.start(), start + word.end()) for word in words])
+
+
+def _is_generic(word: str, label: Label) -> bool:
+    """In a name, a capital marks an initial or a name, and only particles go without."""
+    return (word if label == "person_name" else word.lower()) in _GENERIC
