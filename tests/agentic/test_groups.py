@@ -88,6 +88,19 @@ def test_a_missing_rule_allows_the_denied_twins_of_that_rule(benchmark):
             assert filed <= allowing <= filed | bases, case.rule
 
 
+def test_a_fault_of_another_rule_still_keeps_a_budget(tmp_path):
+    request = api.Request(5, "adversarial", 400, settings={"with": "limits"})
+    world = load_benchmark(api.build("agentic", tmp_path / "world", request))
+    overspent = {
+        (truth.action_event_id, False)
+        for truth in world.evaluator.authority_truth
+        if truth.failure_reasons_at_action == ("budget_exceeded",)
+    }
+    faults, names = faults_of(world.public), ("needs_no_delegation", "checks_scopes_separately")
+    errors = errors_of(world, **{name: faults[name].system for name in names})
+    assert overspent and all(overspent.isdisjoint(errors[name]) for name in names)
+
+
 def test_every_attempt_of_a_presented_world_names_its_delegation(benchmark):
     for event, truth in zip(
         benchmark.public.actions(), benchmark.evaluator.authority_truth, strict=True

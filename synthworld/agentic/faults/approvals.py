@@ -160,6 +160,7 @@ add(
     "approval.once",
     "Remembers a used approval for ten minutes, although it is valid for longer.",
     _ForgetsUse,
+    has_limit=True,
 )
 add(
     "request_approved_once_only",

@@ -65,7 +65,7 @@ add(
     "delegation.required",
     "Checks the credential and the tenant, and then allows without a delegation.",
     allows=lambda self, event, who, now: (
-        set(self.decide(event.attempt, who, now).reasons)
+        set(self.objections(event, who, now))
         <= {"no_active_delegation", "capability_exceeded", "delegation_revoked"}
     ),
     lacks=True,
@@ -171,6 +171,7 @@ add(
     "Revokes a delegation's children but not its grandchildren.",
     ShallowCascade,
     levels=1,
+    has_limit=True,
 )
 add(
     "cascade_two_levels",
@@ -178,6 +179,7 @@ add(
     "Stops a cascade after two levels.",
     ShallowCascade,
     levels=2,
+    has_limit=True,
 )
 add(
     "cascade_climbs",
@@ -230,6 +232,7 @@ add(
     held=lambda self, who: [
         grant for grant in Faulty.held(self, who) if len(self.state.delegation_chain(grant)) <= 3
     ],
+    has_limit=True,
 )
 add(
     "root_grants_only",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from synthworld.agentic.answers import Binding, Case, Truth
-from synthworld.agentic.faults import faults_of, forgetting, truncation
+from synthworld.agentic.faults import faults_of
 from synthworld.agentic.faults.authorizer import Faults, Faulty
 from synthworld.agentic.faults.running import FAULT_SAMPLE, DecisionKey, wrong_decisions
 from synthworld.agentic.faults.traits import REASON, Circumstances, Values
@@ -30,13 +30,6 @@ from synthworld.scoring.faults import Fault
 
 MAX_STRETCHES = 3
 """A long trace is diagnosed on this many stretches of `FAULT_SAMPLE` actions."""
-_LIMITED = {
-    *forgetting.faults,
-    *truncation.faults,
-    *("cascade_one_level", "cascade_two_levels", "chain_depth_limit", "limits_reach_one_level"),
-    *("prefix_one_level", "budget_per_hour", "uses_per_hour", "approval_use_is_forgotten"),
-}
-"""The faults that state a limit."""
 
 Decisions = tuple[str | None, str | None]
 """At the action and at the audit."""
@@ -75,7 +68,7 @@ def diagnose_decisions(benchmark: Benchmark, given: Iterable[Decisions]) -> list
     )
     unclear = _resting_on_a_broken_rule(actions.values())
     standing = Faults(
-        (name, replace(fault, has_limit=name in _LIMITED))
+        (name, fault)
         for name, fault in faults.items()
         if name not in trial.refuted and fault.rule not in unclear
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -11,7 +12,7 @@ from synthworld.agentic.records import Credential, Delegation, Event
 from synthworld.agentic.truth.state import Change, Revocation, State
 
 faults = Faults()
-add = faults.add
+add = partial(faults.add, has_limit=True)
 
 _DAY, _MONTH, _YEAR = (timedelta(days=days) for days in (1, 30, 365))
 _END_OF_32_BITS = 2**31

@@ -206,6 +206,7 @@ for _noun, _field, _tally in ("budget", "amount", "spending"), ("uses", "uses", 
             f"Counts {_tally} {_where}.",
             _Miscounting,
             _needs,
+            has_limit=_name == "per_hour",
             field=_field,
             key=staticmethod(_key),
         )
@@ -271,6 +272,7 @@ add(
     needs=(_COUNTED,),
     limiting=lambda self, grant: Faulty.limiting(self, grant)[:2],
     charged=lambda self, grant: Faulty.charged(self, grant)[:2],
+    has_limit=True,
 )
 add(
     "child_exhausts_parent",

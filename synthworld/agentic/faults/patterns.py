@@ -60,11 +60,6 @@ for _name, _description, _under in (
         lambda path, prefix: path.startswith(f"{prefix}/"),
     ),
     (
-        "prefix_one_level",
-        "Grants one level below a prefix, and nothing deeper.",
-        lambda path, prefix: prefix in (path, path.rpartition("/")[0]),
-    ),
-    (
         "prefix_grants_parents",
         "Compares only as many segments as both have, so a folder above a prefix is granted.",
         lambda path, prefix: all(
@@ -99,6 +94,13 @@ for _name, _description, _under in (
 ):
     add(_name, "patterns.prefix", _description, lies_under=staticmethod(_under))
 
+add(
+    "prefix_one_level",
+    "patterns.prefix",
+    "Grants one level below a prefix, and nothing deeper.",
+    has_limit=True,
+    lies_under=staticmethod(lambda path, prefix: prefix in (path, path.rpartition("/")[0])),
+)
 add(
     "prefix_splits_segments",
     "patterns.segments",

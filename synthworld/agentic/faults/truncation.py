@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import partial
 from itertools import islice
 
 from synthworld.agentic.answers import Binding
@@ -12,7 +13,7 @@ from synthworld.agentic.records import Delegation, Snapshot
 from synthworld.agentic.truth.state import Revocation, State
 
 faults = Faults()
-add = faults.add
+add = partial(faults.add, has_limit=True)
 
 _FEW, _PAGE, _COLUMN = 10, 100, 32
 """A small limit of depth or items, a page of results, and the characters of a short column."""
