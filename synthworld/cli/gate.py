@@ -46,16 +46,18 @@ def gate(
     check_page(html, benchmark_root)
     scored = read_report(report)
     outcomes = judge(scored, read_gates(gates), read_report(baseline) if baseline else None)
-    o.say(gate_output.as_text(outcomes, scored))
     failed = [each for each in outcomes if not each.passed]
-    if html:
-        write_pages(html, {scored.system or report.stem: scored}, benchmark_root, failed)
-    elif failed and scored.failure_count:
+    try:
+        o.say(gate_output.as_text(outcomes, scored))
+    finally:  # a reader such as `head` may close the pipe
+        if html:
+            write_pages(html, {scored.system or report.stem: scored}, benchmark_root, failed)
+        if markdown:
+            _append(markdown, gate_output.as_markdown(outcomes, scored).encode())
+        if junit:
+            write_new(junit, gate_output.as_junit(outcomes, scored))
+    if failed and scored.failure_count and not html:
         o.say("\nTo see why, add --html report.html --benchmark-root DIR")
-    if markdown:
-        _append(markdown, gate_output.as_markdown(outcomes, scored).encode())
-    if junit:
-        write_new(junit, gate_output.as_junit(outcomes, scored))
     raise Exit(1 if failed else 0)
 
 

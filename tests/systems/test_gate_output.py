@@ -1,3 +1,4 @@
+from itertools import chain
 from xml.etree import ElementTree
 
 import pytest
@@ -80,6 +81,16 @@ def test_the_junit_file_of_another_tool_is_kept(gate, tmp_path):
     junit.write_text(theirs := junit.read_text().replace("synthworld.", "pytest."))
     assert "already exists" in gate(PASSING, report(), "--junit", junit).err
     assert junit.read_text() == theirs
+
+
+def test_the_files_are_written_though_the_reader_has_gone(gate, tmp_path, monkeypatch):
+    def closed(text):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("synthworld.cli.options.say", closed)
+    files = {f"--{name}": tmp_path / name for name in ("junit", "markdown", "html")}
+    assert gate(FAILING, report(), *chain(*files.items())).code != 0
+    assert all(file.stat().st_size for file in files.values())
 
 
 def test_a_summary_may_start_a_new_file(gate, tmp_path):
