@@ -119,6 +119,17 @@ def evaluate(
         return score(found, package, file, diagnose=diagnose)
 
 
+def task_of(package: Package, predictions: Path) -> Task:
+    """Of a family's several tasks, the one that a submission is valid for, or else the main one."""
+    family = registry.family_of(package.public)
+    if not family.tasks:
+        raise SynthWorldError(f"the family {family.name} has nothing to predict", predictions)
+    fitting = (
+        task for task in family.tasks[1:] if task.validate(package.public, predictions).valid
+    )
+    return next(fitting, family.tasks[0])
+
+
 @uncollected()
 def score(
     task: Task, package: Package, predictions: Path, *, diagnose: bool = False, abridge: bool = True

@@ -9,6 +9,7 @@ from synthworld import api, registry
 from synthworld.cli import options as o
 from synthworld.core import text
 from synthworld.core.errors import SynthWorldError, UsageError
+from synthworld.core.package import Package
 
 TaskName = Annotated[
     str, Argument(metavar="TASK", help="As a rule, the name of the benchmark's family.")
@@ -72,12 +73,13 @@ def explain(
     if root is None or not (case or predictions):
         raise UsageError("explain needs one package, and --case or --predictions")
     package = api.verify(root)
-    family = registry.family_of(package.public)
-    task = next((task for task in family.tasks if task.explain or task.diagnose), None)
-    if task is None or (case and task.explain is None):
-        raise SynthWorldError(f"the family {family.name} has no explanations", root)
-    lines = task.explain(package, case) if case and task.explain else []
-    report = api.score(task, package, predictions, diagnose=True) if predictions else None
+    lines, report = _explanation(package, case) if case else [], None
+    if predictions:
+        task = api.task_of(package, predictions)
+        if task.diagnose is None:
+            remedy = "`evaluate --summary` lists its wrong cases"
+            raise SynthWorldError(f"the task {task.name} has no explanations", root, remedy)
+        report = api.score(task, package, predictions, diagnose=True)
     if json:
         told = {name: report and getattr(report, name) for name in _EXPLAINED}
         o.say_json({"explanation": lines, "suspects": report and (report.suspects or ()), **told})
@@ -87,3 +89,16 @@ def explain(
         silent = f"No row gives the answer that {main.name} counts."
         lines.append(silent if main.reported == 0 else text.likely_cause(report))
     o.say("\n".join(lines))
+
+
+def _explanation(package: Package, case: str) -> list[str]:
+    """From the first of the family's tasks that knows the case."""
+    family = registry.family_of(package.public)
+    none = f"the family {family.name} has no explanations"
+    refusal = SynthWorldError(none, package.public.path.parent)
+    for explain_case in filter(None, (task.explain for task in family.tasks)):
+        try:
+            return explain_case(package, case)
+        except SynthWorldError as unknown_case:
+            refusal = unknown_case
+    raise refusal

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from synthworld import api, registry
+from synthworld import api
 from synthworld.core.errors import SynthWorldError
-from synthworld.core.family import Task
 from synthworld.core.package import Package
 from synthworld.core.report import Failure, Report
 from synthworld.explorer.artifacts import Projection
@@ -47,21 +46,10 @@ def scored(
 ) -> dict[str, Report]:
     """`reports`, and one more for each submission that has none."""
     return dict(reports) | {
-        name: api.score(_task(package, path), package, path, diagnose=True, abridge=False)
+        name: api.score(api.task_of(package, path), package, path, diagnose=True, abridge=False)
         for name, path in predictions.items()
         if name not in reports
     }
-
-
-def _task(package: Package, predictions: Path) -> Task:
-    """Of a family's several tasks, the first for which the submission is valid."""
-    family = registry.family_of(package.public)
-    if not family.tasks:
-        raise SynthWorldError(f"the family {family.name} has nothing to predict", predictions)
-    fitting = (
-        task for task in family.tasks[1:] if task.validate(package.public, predictions).valid
-    )
-    return next(fitting, family.tasks[0])
 
 
 def submissions(
@@ -86,7 +74,7 @@ def submissions(
             lacks_details = any(is_shown(id) for group in report.unlisted for id in group.ids)
             is_abridged = len(report.failures) <= MAX_FAILURES
             if is_abridged and (lacks_details or not report.names_every_failure):
-                report = api.score(_task(package, path), package, path, abridge=False)
+                report = api.score(api.task_of(package, path), package, path, abridge=False)
         failures: list[object] = [each for each in report.failures if is_shown(each.id)]
         for group in report.unlisted:
             failures += ({"id": id, "field": group.field} for id in group.ids if is_shown(id))
