@@ -51,7 +51,7 @@ CLUSTERS = Task(
     questions=shared("linking:QUESTIONS"),
     headline=("pairwise_precision", "pairwise_recall", "pairwise_f1", "b_cubed_f1"),
     unnamed={},
-    adopt=partial(shared("peer:adopt"), (IDENTITIES, MEMBERSHIPS), shared("clusters:fits")),
+    adopt=partial(shared("peer:adopt"), (IDENTITIES, MEMBERSHIPS), shared("memberships:fits")),
 )
 FAMILY = Family(
     name="ambiguity",

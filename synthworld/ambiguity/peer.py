@@ -7,7 +7,7 @@ from typing import Any
 from synthworld.ambiguity.records import Disposition, Verdict
 from synthworld.core.package import Package
 from synthworld.core.report import Metric
-from synthworld.worlds.population.clusters import Overlap
+from synthworld.scoring.clusters import Overlap
 from synthworld.worlds.population.peer import report_keys, schema_version_of
 
 LOW_SUPPORT = 3

@@ -10,7 +10,7 @@ from synthworld.ambiguity.records import EVIDENCE, PAIRS, VERDICTS, Disposition
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Audit
 from synthworld.scoring import shortcuts
-from synthworld.worlds.population import clusters
+from synthworld.worlds.population import memberships
 from synthworld.worlds.population.identity import IDENTITIES, IdentityRecord
 from synthworld.worlds.population.names import folded
 from synthworld.worlds.population.packages import require
@@ -80,8 +80,8 @@ def secrets(package: Package) -> list[str]:
 
 def check(package: Package) -> Iterable[str]:
     fits(package)
-    clusters.fits(package)
-    entities = clusters.entities(package)
+    memberships.fits(package)
+    entities = memberships.entities(package)
     verdicts = {verdict.key: verdict for verdict in VERDICTS.rows(package)}
     known = all(left in entities and right in entities for left, right in verdicts)
     require(known, "has a pair of unknown records", package)

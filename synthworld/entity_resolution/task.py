@@ -7,11 +7,11 @@ from pathlib import Path
 from synthworld.core.package import Package
 from synthworld.core.report import Report, Slice
 from synthworld.entity_resolution.records import HARD_CASES
-from synthworld.scoring import measures
+from synthworld.scoring import clusters, measures
+from synthworld.scoring.clusters import Labels, Overlap
 from synthworld.scoring.reports import report
-from synthworld.worlds.population import clusters
+from synthworld.worlds.population import memberships
 from synthworld.worlds.population.assignments import READER
-from synthworld.worlds.population.clusters import Labels, Overlap
 from synthworld.worlds.population.identity import MEMBERSHIPS
 from synthworld.worlds.population.peer import report_keys
 
@@ -44,7 +44,7 @@ def _noise_slices(package: Package, predicted: Labels, overlap: Overlap) -> list
 
 
 def score(package: Package, path: Path) -> Report:
-    predicted, true = READER.accepted(package.public, path), clusters.entities(package)
+    predicted, true = READER.accepted(package.public, path), memberships.entities(package)
     overlap = Overlap.of(predicted, true)
     return report(
         package,

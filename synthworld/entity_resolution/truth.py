@@ -8,8 +8,8 @@ from synthworld.core.package import Package
 from synthworld.core.report import Audit
 from synthworld.entity_resolution.generate.packs import PACKS
 from synthworld.entity_resolution.records import HARD_CASES
-from synthworld.scoring import measures, shortcuts
-from synthworld.worlds.population import clusters
+from synthworld.scoring import clusters, measures, shortcuts
+from synthworld.worlds.population import memberships
 from synthworld.worlds.population.identity import IDENTITIES, KINDS, IdentityRecord
 from synthworld.worlds.population.packages import require
 
@@ -17,8 +17,8 @@ SECRETS = ["entity_id", *PACKS]
 
 
 def check(package: Package) -> list[str]:
-    clusters.fits(package)
-    entities = clusters.entities(package)
+    memberships.fits(package)
+    entities = memberships.entities(package)
     for case in HARD_CASES.rows(package):
         found = {entities.get(record) for record in case.record_ids}
         require(found == set(case.entity_ids), f"a {case.pack} case has other people", package)
@@ -42,7 +42,7 @@ def _values(record: IdentityRecord) -> dict[str, str]:
 
 def single_fields(package: Package) -> dict[str, float]:
     """The pairwise F1 of linking the records that are equal in one field, for each field."""
-    true, scores = clusters.entities(package), {}
+    true, scores = memberships.entities(package), {}
     for field in "display_name", *KINDS:
         linked = {each.id: _values(each).get(field, each.id) for each in IDENTITIES.rows(package)}
         scores[field] = measures.f1(*clusters.Overlap.of(linked, true).pair_counts)
@@ -50,7 +50,7 @@ def single_fields(package: Package) -> dict[str, float]:
 
 
 def audit(package: Package) -> Audit:
-    true, ids = clusters.entities(package), [record.id for record in IDENTITIES.rows(package)]
+    true, ids = memberships.entities(package), [record.id for record in IDENTITIES.rows(package)]
     orders = {
         "the file": ids,
         "the order of ids": sorted(ids),

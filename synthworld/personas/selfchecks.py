@@ -23,8 +23,8 @@ from synthworld.relationship.records import EDGE_KINDS
 from synthworld.relationship.truth import inferred, links, meaning
 from synthworld.risk import truth as risk
 from synthworld.risk.truth import assess
+from synthworld.scoring.clusters import pairs
 from synthworld.worlds.population.checks import is_evidenced
-from synthworld.worlds.population.clusters import pairs
 from synthworld.worlds.population.records import World
 from synthworld.worlds.population.safety import are_safe
 

@@ -21,7 +21,7 @@ from synthworld.relationship.records import (
     edge_key,
 )
 from synthworld.scoring import measures, shortcuts
-from synthworld.worlds.population import clusters
+from synthworld.worlds.population import memberships
 from synthworld.worlds.population.checks import PERSONA_IDS
 from synthworld.worlds.population.identity import IDENTITIES, IdentityRecord
 from synthworld.worlds.population.packages import require
@@ -70,7 +70,7 @@ def verbatim(reference: str, kind: AssociationKind) -> str:
 
 
 def fits(package: Package) -> None:
-    clusters.fits(package)
+    memberships.fits(package)
     cited = {each for edge in EDGES.rows(package) for each in edge.reciprocal_association_ids}
     cited |= {control.association_id for control in CONTROLS.rows(package)}
     public = {association.id for association in ASSOCIATIONS.rows(package)}
@@ -82,7 +82,7 @@ def secrets(package: Package) -> list[str]:
 
 
 def check(package: Package) -> Iterable[str]:
-    clusters.fits(package)
+    memberships.fits(package)
     found = list(links(IDENTITIES.rows(package), ASSOCIATIONS.rows(package), meaning))
     edges = inferred(found)
     require(edges == list(EDGES.rows(package)), "has edges that the evidence denies", package)

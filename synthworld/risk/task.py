@@ -1,6 +1,6 @@
 """Reading and scoring risk predictions."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from math import fsum
 from pathlib import Path
@@ -12,6 +12,7 @@ from synthworld.core.package import Package, Tree
 from synthworld.core.report import Metric, Report
 from synthworld.risk.records import ASSESSMENTS, BANDS, CASES, Assessment, Band
 from synthworld.scoring import measures
+from synthworld.scoring.calibration import calibration_bins
 from synthworld.scoring.predictions import Form, PredictionRow, Word
 from synthworld.scoring.reports import report
 from synthworld.scoring.submissions import Reader, Submission
@@ -26,7 +27,6 @@ _METRICS_OF = {
     "score": ("mean_absolute_error",),
     "band_probabilities": ("brier",),
 }
-_BINS = 10
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 PairedBand = Annotated[Word[Band], BeforeValidator(lambda band: str(band).strip('"'))]
@@ -132,20 +132,11 @@ def _metrics(outcomes: Outcomes, confusion: Counter[tuple[Band, Band]]) -> list[
 
 
 def _calibration(outcomes: Outcomes) -> list[dict[str, Any]]:
-    """For each tenth of the probability scale, how often a band given so much was the true one."""
-    bins = defaultdict(list)
-    for true, said in outcomes:
-        for band, share in said.band_probabilities or ():
-            bins[min(int(share * _BINS), _BINS - 1)].append((share, band == true.band))
-    return [
-        {
-            "synthetic": True,
-            "predicted": fsum(share for share, _ in held) / len(held),
-            "observed": sum(hit for _, hit in held) / len(held),
-            "count": len(held),
-        }
-        for _, held in sorted(bins.items())
-    ]
+    return calibration_bins(
+        (share, band == true.band)
+        for true, said in outcomes
+        for band, share in said.band_probabilities or ()
+    )
 
 
 def _wrong_cases(outcomes: Outcomes) -> Iterator[WrongCase]:

@@ -13,7 +13,7 @@ from sklearn import metrics as sklearn
 
 from synthworld.extraction.task import relaxed_matches
 from synthworld.risk.records import ASSESSMENTS, BANDS
-from synthworld.worlds.population.clusters import Overlap
+from synthworld.scoring.clusters import Overlap
 from tests.personas.helpers import ran
 
 

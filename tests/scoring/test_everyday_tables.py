@@ -13,7 +13,7 @@ from synthworld import api, registry
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.tabular import Columns, csv_rows
 from synthworld.scoring import frames
-from synthworld.worlds.population.clusters import entities
+from synthworld.worlds.population.memberships import entities
 from tests.scoring.documents import answers_of, saved
 
 

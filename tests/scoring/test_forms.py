@@ -9,7 +9,7 @@ import pytest
 from synthworld import api, registry
 from synthworld.core.errors import SynthWorldError
 from synthworld.scoring.frames import saved
-from synthworld.worlds.population.clusters import entities
+from synthworld.worlds.population.memberships import entities
 from tests.scoring import tools
 from tests.scoring.documents import answers_of, listed_rows
 

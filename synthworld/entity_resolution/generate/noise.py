@@ -8,8 +8,7 @@ from synthworld.worlds.population.cultures import NICKNAMES
 from synthworld.worlds.population.identity import Fields, Kind, SourceType
 from synthworld.worlds.population.names import is_family_first, joined, mistyped, romanised
 from synthworld.worlds.population.records import Persona
-
-_MISREAD = {"m": "rn", "l": "1", "o": "0", "e": "c", "i": "l", "S": "5", "B": "8", "h": "b"}
+from synthworld.worlds.population.slips import Slip, misread
 
 
 @dataclass
@@ -35,14 +34,6 @@ class Draft:
             self.fields["family_name"] = name
 
 
-def _misread(text: str, draws: Draws) -> str:
-    found = [at for at, letter in enumerate(text) if letter in _MISREAD]
-    if not found:
-        return text
-    at = draws.choice(found)
-    return text[:at] + _MISREAD[text[at]] + text[at + 1 :]
-
-
 _FREE_TEXT: dict[Kind, tuple[str, int]] = {
     "email": ("@", 0),
     "employer": ("|", 0),
@@ -53,7 +44,7 @@ _FREE_TEXT: dict[Kind, tuple[str, int]] = {
 """Where a slip may fall in a value: the separator, and which of the pieces."""
 
 
-def _slip(draft: Draft, change: Callable[[str, Draws], str], draws: Draws) -> None:
+def _slip(draft: Draft, change: Slip, draws: Draws) -> None:
     """Changes the name, in half of all cases, or else one field."""
     kind = draws.choice(sorted(draft.fields))
     value = draft.fields[kind]
@@ -117,7 +108,7 @@ NOISE: dict[str, Callable[[Draft, Persona, Draws], None]] = {
     "initial": _initial,
     "swapped": _swapped,
     "typo": lambda draft, person, draws: _slip(draft, mistyped, draws),
-    "ocr": lambda draft, person, draws: _slip(draft, _misread, draws),
+    "ocr": lambda draft, person, draws: _slip(draft, misread, draws),
     "missing": _missing,
 }
 """In the order in which they are applied. `config.Noise` has a rate for each."""

@@ -12,10 +12,10 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, field_validator
 
 from synthworld.core.package import Tree
+from synthworld.scoring.clusters import Labels
 from synthworld.scoring.predictions import Form, PredictionRow
 from synthworld.scoring.submissions import Reader, Submission
-from synthworld.worlds.population.clusters import Labels
-from synthworld.worlds.population.identity import IDENTITIES
+from synthworld.worlds.population.memberships import record_ids
 
 _FEWEST_OTHER_LABELS = 4
 """With fewer, the labels show no pattern from which one could stand out."""
@@ -104,7 +104,7 @@ def _characters(label: str) -> frozenset[str]:
 
 
 def _gather(public: Tree, submission: Submission[Prediction]) -> Labels:
-    ids = dict.fromkeys(record.id for record in IDENTITIES.rows(public))
+    ids = dict.fromkeys(record_ids(public))
     found: dict[str, Hashable] = {}
     for written, cluster in _assignments(submission):
         record = submission.known(written, ids, "record")

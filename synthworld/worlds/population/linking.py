@@ -8,6 +8,7 @@ from synthworld.core.package import Tree
 from synthworld.engines.driver import Questions, Start
 from synthworld.engines.methods import Listing
 from synthworld.engines.watch import Misbehaviour
+from synthworld.scoring.clusters import Partition
 from synthworld.worlds.population.assignments import Prediction
 from synthworld.worlds.population.identity import IDENTITIES, IdentityRecord
 
@@ -56,20 +57,12 @@ def link(
     records: Iterable[IdentityRecord], keys: Callable[[IdentityRecord], Iterable[Hashable]]
 ) -> Clusters:
     """Records that share any key are one cluster, directly or through others."""
-    parents: dict[str, str] = {}
-    holders: dict[Hashable, str] = {}
-
-    def root(record: str) -> str:
-        while parents[record] != record:
-            parents[record] = parents[parents[record]]
-            record = parents[record]
-        return record
-
+    partition, holders = Partition(), dict[Hashable, str]()
     for each in records:
-        parents[each.id] = each.id
+        partition.add(each.id)
         for key in keys(each):
-            parents[root(each.id)] = root(holders.setdefault(key, each.id))
-    return clusters_of((record, root(record)) for record in parents)
+            partition.join(each.id, holders.setdefault(key, each.id))
+    return clusters_of(partition.labels().items())
 
 
 @QUESTIONS.answered_by

@@ -9,7 +9,7 @@ from synthworld.explorer.family_view import Note
 from synthworld.explorer.figures import Records
 from synthworld.explorer.graph import Kind, counted
 from synthworld.explorer.items import VALUE, Item, ItemView, Link, Names, Truth
-from synthworld.worlds.population.clusters import MAX_SHOWN
+from synthworld.scoring.clusters import MAX_SHOWN
 from synthworld.worlds.population.identity import IDENTITIES, MEMBERSHIPS
 from synthworld.worlds.population.records import PERSONAS, TIES
 

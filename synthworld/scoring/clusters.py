@@ -5,12 +5,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from math import fsum
 
-from synthworld.core.package import Package
 from synthworld.core.report import Metric
 from synthworld.scoring import measures
 from synthworld.scoring.wrong_cases import WrongCase
-from synthworld.worlds.population.identity import IDENTITIES, MEMBERSHIPS
-from synthworld.worlds.population.packages import require
 
 MAX_SHOWN = 8
 """Of a wrong cluster's groups, and of each group's records."""
@@ -19,15 +16,37 @@ Labels = Mapping[str, Hashable]
 """Each record's cluster or entity."""
 
 
-def entities(package: Package) -> dict[str, str]:
-    return {each.record_id: each.entity_id for each in MEMBERSHIPS.rows(package)}
+class Partition:
+    """Records in clusters, at first one for each. A cluster is named by one of its records."""
 
+    def __init__(self, records: Iterable[str] = ()) -> None:
+        self._parents = {record: record for record in records}
+        self.sizes = dict.fromkeys(self._parents, 1)
+        """Of each cluster. One that was joined to another keeps its last size."""
 
-def fits(package: Package) -> None:
-    records = sorted(record.id for record in IDENTITIES.rows(package))
-    members = sorted(each.record_id for each in MEMBERSHIPS.rows(package))
-    one_each = records and records == members and len(set(records)) == len(records)
-    require(one_each, "does not have one membership for each public record", package)
+    def add(self, record: str) -> None:
+        self._parents[record], self.sizes[record] = record, 1
+
+    def find(self, record: str) -> str:
+        parents = self._parents
+        while (parent := parents[record]) != record:
+            parents[record] = parents[parent]
+            record = parents[record]
+        return record
+
+    def join(self, one: str, other: str) -> tuple[str, str] | None:
+        """The larger cluster, which now holds both, and the smaller. None if they were one."""
+        kept, lost = self.find(one), self.find(other)
+        if kept == lost:
+            return None
+        if self.sizes[kept] < self.sizes[lost]:
+            kept, lost = lost, kept
+        self._parents[lost] = kept
+        self.sizes[kept] += self.sizes[lost]
+        return kept, lost
+
+    def labels(self) -> dict[str, str]:
+        return {record: self.find(record) for record in self._parents}
 
 
 def pairs(sizes: Iterable[int]) -> int:
