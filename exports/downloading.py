@@ -14,6 +14,7 @@ from .goldens import Lock
 from .hub import Hub, in_parallel
 from .manifest import MANIFEST, Release, ReleasedPackage, verify_packages, verify_released
 from .remote import Remote
+from .tables import split_name
 
 _PACKAGE = re.compile(r"packages/[^/]+/public/manifest\.json")
 
@@ -31,8 +32,10 @@ def download(
     if release is None:
         raise SynthWorldError("holds no SynthWorld release at that revision", hub.repo)
     known = {package.name: package for package in release.packages}
-    for name in set(names) - known.keys():
+    spellings = {split_name(name): name for name in known} | {name: name for name in known}
+    for name in set(names) - spellings.keys():
         raise unknown("package", name, known)
+    names = [spellings[name] for name in names]
     wanted = [known[name] for name in dict.fromkeys(names or known)]
     for package in track(wanted, "Downloading"):
         sides = ["public"] if public_only else package.sides

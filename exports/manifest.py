@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import StringConstraints, model_validator
 
-from synthworld import api
+from synthworld import api, registry
 from synthworld.core.canonical import canonical, sha256
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.inputs import listed, read_json, validated
@@ -39,6 +39,11 @@ class ReleasedPackage(Plain):
     @property
     def folder(self) -> str:
         return f"packages/{self.name}"
+
+    @property
+    def is_for_learning(self) -> bool:
+        """Whether it is a train or validation split, on which no score is reported."""
+        return self.golden and self.name not in registry.family(self.family).test_goldens
 
     @property
     def sides(self) -> list[str]:

@@ -13,7 +13,7 @@ from synthworld.core.config import Request
 from synthworld.core.family import Family
 
 from .dictionary import render
-from .tables import config_name
+from .tables import configs_of
 
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 DOCUMENTS = {
@@ -34,8 +34,8 @@ DOCUMENTS = {
 
 def family_schema(family: Family) -> dict[str, Any]:
     """A row of each table, and the settings of each kind of config that a golden uses."""
-    tables = family.tables()
-    rows, records = msgspec.json.schema_components([table.record for table in tables])
+    tables = configs_of(family)
+    rows, records = msgspec.json.schema_components([table.record for table in tables.values()])
     settings = list(family.goldens.values()) or [{}]
     kinds = dict.fromkeys(type(family.configure(Request(settings=each))) for each in settings)
     configs, models = TypeAdapter.json_schemas(
@@ -45,7 +45,7 @@ def family_schema(family: Family) -> dict[str, Any]:
     for kind in kinds:
         for name in (name for name, field in kind.model_fields.items() if field.exclude):
             del models["$defs"][kind.__name__]["properties"][name]
-    named = {config_name(family, table): row for table, row in zip(tables, rows, strict=True)}
+    named = dict(zip(tables, rows, strict=True))
     config = {"anyOf": list(configs.values()), "$defs": _used(models["$defs"], configs.values())}
     return DIALECT | {"$defs": records | named | {"config": config}}
 

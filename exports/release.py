@@ -1,4 +1,4 @@
-"""Writing a release folder: packages, Parquet tables, card, Croissant metadata and manifest."""
+"""Writing a release folder: packages, Parquet tables, card, software, metadata and manifest."""
 
 import re
 import shutil
@@ -15,12 +15,13 @@ from synthworld.core.inputs import validated
 from synthworld.core.outputs import digests, new_directory
 from synthworld.core.package import Package, Tree, open_public
 
-from .card import baseline_scores, card
+from .card import DICTIONARY, baseline_scores, card, data_dictionary
 from .croissant import croissant
 from .goldens import Lock, reproduce, require_reproduced
 from .leaks import require_independent
 from .manifest import MANIFEST, Release, ReleasedPackage, ReleasedTable
 from .tables import config_name, split_name, write_table
+from .wheel import wheel, wheel_name
 
 
 @dataclass(frozen=True)
@@ -114,8 +115,11 @@ def finish_release(
         _copy(each.public, folder / entry.folder / "public")
         if each.evaluator:
             _copy(each.evaluator, folder / entry.folder / "evaluator")
-            scores[each.name] = baseline_scores(Package(each.public, each.evaluator))
-    (folder / "README.md").write_bytes(card(release, scores, repo).encode())
+            if not entry.is_for_learning:
+                scores[each.name] = baseline_scores(Package(each.public, each.evaluator))
+    (folder / "README.md").write_bytes(card(release, scores, repo, published).encode())
+    (folder / DICTIONARY).write_bytes(data_dictionary(release).encode())
+    (folder / wheel_name()).write_bytes(wheel())
     files = digests(folder)
     metadata = indented(croissant(release, files, repo, published))
     (folder / "croissant.json").write_bytes(metadata)

@@ -1,7 +1,8 @@
 """Build, verify, validate and evaluate any family's benchmark. The command line calls these."""
 
+import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from synthworld import registry
 from synthworld.core.building import build_package, verify_package
 from synthworld.core.canonical import file_sha256
 from synthworld.core.config import Request, Source, StrPath, ambiguous_source
-from synthworld.core.errors import SynthWorldError, UsageError
+from synthworld.core.errors import SynthWorldError, UsageError, unknown
 from synthworld.core.family import Family, Task
 from synthworld.core.gc_pause import uncollected
 from synthworld.core.outputs import check_target
@@ -21,7 +22,7 @@ from synthworld.core.receipt import read_receipt
 from synthworld.core.report import Audit, Finding, Pattern, Report, Suspect, Validation
 from synthworld.core.shrinking import Shrunk
 from synthworld.core.system import Options
-from synthworld.scoring.frames import saved
+from synthworld.scoring.frames import saved, spare_columns
 from synthworld.scoring.wrong_cases import abridged
 
 __all__ = [
@@ -38,6 +39,8 @@ __all__ = [
 ]
 
 _FROM_RECEIPT = {"system", "system_version", "policy_sha256", "predictions_sha256"}
+SCORED_ON: dict[object, tuple[str, Source]] = {}
+"""By a report's checksums, where `evaluate` found its benchmark. A notebook shows its evidence."""
 
 
 def build(family: str, output: StrPath, request: Request | None = None, **options: Any) -> Package:
@@ -96,7 +99,7 @@ def shrink(
 def validate(task: str, predictions: Any, source: Source | StrPath) -> Validation:
     """Lists a submission's problems, from public data alone. `predictions` is as in `evaluate`."""
     family, found, source = _resolved(task, source)
-    with saved(predictions) as file:
+    with saved(predictions, spare_columns(found)) as file:
         if found.adopt and (adopted := found.adopt(source, False)):
             return found.validate(adopted.public, file)
         if path := source.root or source.public:
@@ -113,10 +116,15 @@ def evaluate(
     """Verifies the benchmark and scores a submission; `diagnose` also looks for its fault.
 
     `predictions` is a path, a data frame, an iterable of rows, or a whole JSON document.
+    `source` is a package's root, or the name of a golden or a split.
+
+        report = evaluate("risk", rows.map(predict), "test")
     """
     _, found, source = _resolved(task, source)
-    with saved(predictions) as file, load(task, source) as package:
-        return score(found, package, file, diagnose=diagnose)
+    with saved(predictions, spare_columns(found)) as file, load(task, source) as package:
+        report = score(found, package, file, diagnose=diagnose)
+    SCORED_ON[report.artifact_checksums] = task, source
+    return report
 
 
 def task_of(package: Package, predictions: Path) -> Task:
@@ -180,10 +188,18 @@ def load(task: str, source: Source | StrPath) -> Iterator[Package]:
 
 def _resolved(name: str, source: Source | StrPath) -> tuple[Family, Task, Source]:
     family, task = registry.task(name)
-    source = source if isinstance(source, Source) else Source(Path(source))
+    if not isinstance(source, Source):
+        source = Source(golden=str(source)) if _is_name(source, family) else Source(Path(source))
     if name in task.stored_aliases and not (source.root or source.public):
         raise SynthWorldError(f"{name} needs a package", remedy="give --benchmark-root")
     return family, task, _sized(source, task)
+
+
+def _is_name(given: StrPath, family: Family) -> bool:
+    """A package goes before a golden of its name, but a mere folder called `test` does not."""
+    if not isinstance(given, str) or not re.fullmatch(r"[\w -]+", given):
+        return False
+    return not Path(given, "public" if family.golden(given) else "").exists()
 
 
 def _sized(source: Source, task: Task) -> Source:
@@ -224,14 +240,22 @@ def _as_asked(public: Tree, family: Family, source: Source) -> Tree:
 
 @contextmanager
 def _generated(family: Family, task: Task, source: Source) -> Iterator[Package]:
-    if task.unnamed is None:
+    settings = task.unnamed if source.golden is None else _settings_of(source.golden, family)
+    if settings is None:
         raise _unnamed()
-    config = family.configure(Request(source.seed, size=source.size, settings=task.unnamed))
+    config = family.configure(Request(source.seed, size=source.size, settings=settings))
     with TemporaryDirectory() as scratch:
         built = build_package(family, config, Path(scratch, "benchmark"))
         yield Package(built.public, built.evaluator, ("generation",))
 
 
+def _settings_of(name: str, family: Family) -> Mapping[str, Any]:
+    if golden := family.golden(name):
+        return family.goldens[golden]
+    error = unknown("golden or split", name, [*family.splits, *family.goldens])
+    raise UsageError(error.cause, family.name, f"{error.remedy}, or give the path of a package")
+
+
 def _unnamed() -> SynthWorldError:
-    remedy = "give either --benchmark-root, or both --public and --answers"
+    remedy = "give --benchmark-root, --golden, or both --public and --answers"
     return SynthWorldError("it is not clear which benchmark is meant", remedy=remedy)

@@ -34,6 +34,7 @@ DISPOSITIONS = Task(
         own("truth:fits"),
         keys={VERDICTS: "pairs"},
     ),
+    flat=own("flat:TABLE"),
 )
 CLUSTERS = Task(
     name="ambiguity-memberships",
@@ -64,7 +65,16 @@ FAMILY = Family(
     tables=lambda: (IDENTITIES, PAIRS, MEMBERSHIPS, VERDICTS),
     secrets=own("truth:secrets"),
     tasks=(DISPOSITIONS, CLUSTERS),
-    goldens={"ambiguity-v1": {"seed": DEFAULT_SEED + 7, "size": 200}},
+    goldens={
+        "ambiguity-v1": {"seed": DEFAULT_SEED + 7, "size": 200},
+        "ambiguity-train": {"seed": DEFAULT_SEED + 107, "size": 600},
+        "ambiguity-validation": {"seed": DEFAULT_SEED + 207, "size": 100},
+    },
+    splits={
+        "train": "ambiguity-train",
+        "validation": "ambiguity-validation",
+        "test": "ambiguity-v1",
+    },
     audit=own("truth:audit"),
     view=own("view:AmbiguityView"),
     limits="Dispositions follow from a published rule. A third of the pairs have too little"

@@ -17,6 +17,7 @@ TaskName = Annotated[
 Public = Annotated[Path | None, Option(help="The public file or folder, in place of a root.")]
 Answers = Annotated[Path | None, Option(help="The answers that go with --public.")]
 PersonaCount = Annotated[int | None, Option(help="With --seed, for a benchmark made on the spot.")]
+Golden = Annotated[str | None, Option(help="A golden or a split, in place of a root.")]
 _EXPLAINED = "patterns", "rules_tested", "rules_left_out", "suggestion"
 
 
@@ -24,12 +25,13 @@ def validate(
     task: TaskName,
     predictions: o.Predictions,
     benchmark_root: o.BenchmarkRoot = None,
+    golden: Golden = None,
     public: Public = None,
     seed: o.Seed = None,
     persona_count: PersonaCount = None,
     json: o.Json = False,
 ) -> None:
-    source = api.Source(benchmark_root, public, None, seed, persona_count)
+    source = api.Source(benchmark_root, public, None, seed, persona_count, golden)
     result = api.validate(task, predictions, source)
     if json:
         o.say_json(result)
@@ -45,6 +47,7 @@ def evaluate(
     task: TaskName,
     predictions: o.Predictions,
     benchmark_root: o.BenchmarkRoot = None,
+    golden: Golden = None,
     public: Public = None,
     answers: Answers = None,
     seed: o.Seed = None,
@@ -54,7 +57,7 @@ def evaluate(
     ] = False,
     diagnose: Annotated[bool, Option("--diagnose", help="Add a diagnosis to the JSON.")] = False,
 ) -> None:
-    source = api.Source(benchmark_root, public, answers, seed, persona_count)
+    source = api.Source(benchmark_root, public, answers, seed, persona_count, golden)
     report = api.evaluate(task, predictions, source, diagnose=summary or diagnose)
     if summary:
         o.say(text.summary(report))

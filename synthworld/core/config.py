@@ -96,18 +96,23 @@ def _problems(model: type[Config], fields: dict[str, Any]) -> list[str]:
 
 @dataclass(frozen=True)
 class Source:
-    """Where a benchmark is: a package, two loose files, or a seed to generate it from."""
+    """Where a benchmark is: a package, two loose files, a seed to generate it from, or a golden."""
 
     root: Path | None = None
     public: Path | None = None
     answers: Path | None = None
     seed: int | None = None
     size: int | None = None
+    golden: str | None = None
 
     def __post_init__(self) -> None:
         as_paths(self, "root", "public", "answers")
         if self.root and (self.public or self.answers):
             raise ambiguous_source()
+        others = self.root, self.public, self.answers, self.seed, self.size
+        if self.golden is not None and any(each is not None for each in others):
+            remedy = "give a golden without a package, a seed or a size"
+            raise UsageError("it is not clear which benchmark is meant", remedy=remedy)
 
 
 def ambiguous_source() -> UsageError:

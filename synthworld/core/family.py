@@ -123,6 +123,11 @@ class Family:
         for_learning = {golden for split, golden in self.splits.items() if split != "test"}
         return [name for name in self.goldens if name not in for_learning]
 
+    def golden(self, name: str) -> str | None:
+        """The golden of this name or split. The Hub's splits have `_` in place of `-`."""
+        spellings = {each.replace("-", "_"): each for each in self.goldens} | dict(self.splits)
+        return spellings.get(name.strip().lower().replace("-", "_"))
+
 
 @dataclass(frozen=True)
 class _Lazy:

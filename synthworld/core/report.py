@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from math import sqrt
+from pkgutil import resolve_name
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
@@ -11,6 +12,8 @@ from synthworld.core.records import Model
 
 ANY_FIELD = "answer"
 """Stands for the field of an answer that has only one."""
+_NOTEBOOK = "synthworld.explorer.notebook"
+"""It stands on the families and the pages, so it is imported only when a report is shown."""
 _Z = 1.959963984540054
 _NAME_OF_A_SHARE = re.compile(r"(^|_)(accuracy|coverage|f1|integrity|precision|rate|recall)$")
 
@@ -228,6 +231,20 @@ class Report(Model):
 
     def metric(self, name: str, scope: str | None = None) -> Metric:
         return {(metric.name, metric.scope): metric for metric in self.metrics}[name, scope]
+
+    def metrics_table(self) -> Any:
+        """A pandas data frame with a row for each metric."""
+        return resolve_name(f"{_NOTEBOOK}:metrics_table")(self)
+
+    def wrong_cases_table(self) -> Any:
+        """A pandas data frame with a row for each of the `failure_count` wrong cases."""
+        return resolve_name(f"{_NOTEBOOK}:wrong_cases_table")(self)
+
+    def _repr_html_(self) -> str:
+        return str(resolve_name(f"{_NOTEBOOK}:as_html")(self))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(resolve_name(f"{_NOTEBOOK}:as_text")(self))
 
 
 class Issue(Model):

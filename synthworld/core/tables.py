@@ -56,6 +56,8 @@ class FlatTable(Generic[R]):
     category: str = "text-classification"
     """One of the Hub's task categories."""
     languages: tuple[str, ...] = ("en",)
+    example: str = ""
+    """Source of a small `predict(row)`, which gives a submission's fields, for the dataset card."""
 
 
 def lists_in(

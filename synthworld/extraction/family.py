@@ -29,6 +29,7 @@ TASK = Task(
     headline=("exact_precision", "exact_recall", "exact_f1", "relaxed_f1"),
     unnamed={"size": 10},
     adopt=partial(shared("peer:adopt"), TABLES, own("truth:check")),
+    flat=own("flat:TABLE"),
 )
 FAMILY = Family(
     name="extraction",
@@ -40,7 +41,16 @@ FAMILY = Family(
     tables=lambda: TABLES,
     secrets=own("truth:secrets"),
     tasks=(TASK,),
-    goldens={"extraction-v1": {"seed": DEFAULT_SEED + 3, "size": 200}},
+    goldens={
+        "extraction-v1": {"seed": DEFAULT_SEED + 3, "size": 200},
+        "extraction-train": {"seed": DEFAULT_SEED + 103, "size": 400},
+        "extraction-validation": {"seed": DEFAULT_SEED + 203, "size": 60},
+    },
+    splits={
+        "train": "extraction-train",
+        "validation": "extraction-validation",
+        "test": "extraction-v1",
+    },
     audit=own("truth:audit"),
     view=own("view:ExtractionView"),
     limits="Pages come from a finite set of English templates, which a model trained on them can"

@@ -8,6 +8,11 @@ from synthworld.core.records import Record, doc
 from synthworld.core.tables import FlatTable
 from synthworld.risk.records import ASSESSMENTS, CASES, Band, ObservedBreach
 
+_EXAMPLE = """
+def predict(row):
+    return {"band": "moderate" if row["breaches"] else "none"}
+"""
+
 
 class AssessedCase(Record, frozen=True, kw_only=True):
     case_id: str
@@ -30,4 +35,5 @@ TABLE = FlatTable(
     _rows,
     "One person's breaches, with their score and band.",
     category="tabular-classification",
+    example=_EXAMPLE,
 )

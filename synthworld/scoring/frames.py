@@ -1,7 +1,7 @@
 """Predictions that are in memory, saved once so that they are read like any file."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -14,11 +14,24 @@ from pydantic import BaseModel
 from pydantic_core import PydanticSerializationError, to_json
 
 from synthworld.core.errors import SynthWorldError
+from synthworld.core.family import Task
+
+
+def spare_columns(task: Task) -> set[str]:
+    """Those of a task's flat table that no submission has. Predictions may lie beside them."""
+    if not (task.flat and task.prediction):
+        return set()
+    form = task.prediction.form
+    read = {*task.prediction.model_fields, *form.aliases, *chain(*form.parts.values())}
+    return {field.name for field in msgspec.structs.fields(task.flat.record)} - read
 
 
 @contextmanager
-def saved(predictions: Any) -> Iterator[Path]:
-    """A file of the predictions: a path, a data frame, an iterable of rows, or a whole document."""
+def saved(predictions: Any, without: Collection[str] = ()) -> Iterator[Path]:
+    """A file of the predictions: a path, a data frame, an iterable of rows, or a whole document.
+
+    What is in memory is saved `without` some columns.
+    """
     if isinstance(predictions, str | os.PathLike):
         if not S_ISREG(Path(predictions).stat().st_mode):  # a pipe cannot be read twice
             raise SynthWorldError("is not a file", predictions, "give the saved submission")
@@ -26,9 +39,9 @@ def saved(predictions: Any) -> Iterator[Path]:
         return
     with TemporaryDirectory() as scratch:
         if hasattr(predictions, "__arrow_c_stream__"):
-            path = _save_frame(predictions, Path(scratch, "predictions.parquet"))
+            path = _save_frame(predictions, Path(scratch, "predictions.parquet"), without)
         else:
-            path = _save_rows(predictions, Path(scratch, "predictions.jsonl"))
+            path = _save_rows(predictions, Path(scratch, "predictions.jsonl"), without)
         try:
             yield path
         except SynthWorldError as error:
@@ -36,21 +49,22 @@ def saved(predictions: Any) -> Iterator[Path]:
             raise
 
 
-def _save_frame(frame: Any, path: Path) -> Path:
+def _save_frame(frame: Any, path: Path, without: Collection[str]) -> Path:
     import pyarrow
     import pyarrow.parquet
 
     try:
         batches = pyarrow.RecordBatchReader.from_stream(frame)
-        schema = pyarrow.schema(map(_writable, batches.schema))
+        kept = [at for at, name in enumerate(batches.schema.names) if name not in without]
+        schema = pyarrow.schema(_writable(batches.schema.field(at)) for at in kept)
         with pyarrow.parquet.ParquetWriter(path, schema) as writer:
             for batch in batches:
-                writer.write_batch(batch.cast(schema))
+                writer.write_batch(batch.select(kept).cast(schema))
     except (pyarrow.ArrowException, ValueError) as error:
         if isinstance(error, pyarrow.ArrowException) and hasattr(frame, "itertuples"):
             # A pandas column may mix types, as Arrow's cannot.
             frame = frame.reset_index(drop=not any(frame.index.names))
-            return _save_rows(frame.to_dict("records"), path.with_suffix(".jsonl"))
+            return _save_rows(frame.to_dict("records"), path.with_suffix(".jsonl"), without)
         remedy = "give each column one name and one type, or pass the rows as a list of dicts"
         raise SynthWorldError(f"are not an Arrow table: {error}", "predictions", remedy) from None
     return path
@@ -71,12 +85,15 @@ def _writable(field: Any) -> Any:
     return field.with_type(plain.get(str(field.type), field.type))
 
 
-def _save_rows(given: Any, path: Path) -> Path:
+def _save_rows(given: Any, path: Path, without: Collection[str]) -> Path:
     remedy = "give a path, a data frame, or an iterable of dicts or records"
     if not isinstance(given, Iterable):
         raise SynthWorldError(
             f"cannot be of the type {type(given).__name__}", "predictions", remedy
         )
+    if isinstance(given, Mapping) and any(hasattr(each, "num_rows") for each in given.values()):
+        remedy = f"give one of them: {', '.join(given)}"
+        raise SynthWorldError("hold several splits", "predictions", remedy)
     rest = iter([given] if isinstance(given, Mapping | BaseModel) else given)
     first = list(islice(rest, 1))
     rows: Iterable[Any] = chain(first, rest)
@@ -84,17 +101,21 @@ def _save_rows(given: Any, path: Path) -> Path:
         rows = [list(rows)]
     try:
         with path.open("wb") as file:
-            file.writelines(to_json(_without_nat(row), fallback=_plain) + b"\n" for row in rows)
+            file.writelines(to_json(_kept(row, without), fallback=_plain) + b"\n" for row in rows)
     except PydanticSerializationError as error:
         raise SynthWorldError(f"cannot be saved: {error}", "predictions", remedy) from None
     return path
 
 
-def _without_nat(row: Any) -> Any:
+def _kept(row: Any, without: Collection[str]) -> Any:
     """pandas' missing time passes for a `datetime`, but has no JSON form."""
     if not isinstance(row, dict):
         return row
-    return {name: value for name, value in row.items() if type(value).__name__ != "NaTType"}
+    return {
+        name: value
+        for name, value in row.items()
+        if name not in without and type(value).__name__ != "NaTType"
+    }
 
 
 def _plain(value: Any) -> Any:

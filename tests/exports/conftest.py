@@ -8,9 +8,20 @@ from tests.exports.standin import REPO, TOKEN, StandIn
 from tests.lineage.support import toy  # noqa: F401
 
 
+@pytest.fixture(scope="session")
+def reproduced(tmp_path_factory):
+    """Every golden, built once and compared with the committed lock. Tests only read them."""
+    return exports.reproduce(tmp_path_factory.mktemp("goldens"), exports.read_lock())
+
+
+@pytest.fixture(scope="session")
+def golden_packages(reproduced):
+    return {each.name: each.package for each in reproduced if each.package}
+
+
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
-    """A stand-in that the real client talks to, with no waits between our attempts."""
+    """A stand-in that the real client talks to, with no waits and no megabytes of software."""
     server = StandIn()
     for name, value in server.variables(tmp_path / "hf").items():
         monkeypatch.setenv(name, value)
@@ -18,6 +29,7 @@ def hub(monkeypatch, tmp_path):
     loopback.read_hub_settings(monkeypatch.setattr)
     monkeypatch.setattr("synthworld_assets.exports.hub.WAITS", (0, 0, 0))
     monkeypatch.setattr(logging.getLogger("huggingface_hub"), "handlers", [])
+    monkeypatch.setattr("synthworld_assets.exports.release.wheel", lambda: b"quick to upload")
     loopback.confine(monkeypatch.setattr)
     yield server
     server.shutdown()

@@ -14,6 +14,7 @@ from sklearn.metrics.cluster import pair_confusion_matrix
 from synthworld import registry
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Side(dict):
@@ -25,6 +26,10 @@ class Side(dict):
                 rows = table.rows(getattr(package, visibility))
                 self[table.name] = msgspec.to_builtins(list(rows))
         self.rows = [texts(row) for rows in self.values() for row in rows]
+        self.rows_with = defaultdict(list)
+        for row in self.rows:
+            for value in row:
+                self.rows_with[value].append(row)
 
     def __missing__(self, name):
         return []
@@ -38,8 +43,8 @@ def texts(value):
     return {value} if isinstance(value, str) else set()
 
 
-def values(sides):
-    return set().union(*(row for side in sides for row in side.rows))
+def found_in(sides, wanted):
+    return set().union(*(side.rows_with.keys() & wanted for side in sides))
 
 
 def pairwise_f1(groups, entities):
@@ -79,7 +84,7 @@ def emails_in_a_directory(public, evaluator, others):
     """The share of the plainly written true email addresses that another package lists."""
     spans = [span for row in evaluator["answers"] for span in row["answer_key"]["spans"]]
     emails = [s["text"] for s in spans if (s["data_class"], s["style"]) == ("email", "plain")]
-    known = values(others) if emails else ()
+    known = found_in(others, set(emails))
     return sum(email in known for email in emails) / len(emails) if emails else None
 
 
@@ -103,29 +108,28 @@ def owners_in_provisioning(public, evaluator, others):
 
 def join_on_any_id(public, evaluator, others):
     """The share of the package's ids, on either side, that another public side has too."""
-    ids = set(filter(UUID.fullmatch, values([public, evaluator])))
-    return len(ids & values(others)) / len(ids) if ids else None
+    ids = set(filter(UUID.fullmatch, [*public.rows_with, *evaluator.rows_with]))
+    return len(found_in(others, ids)) / len(ids) if ids else None
 
 
 def join_on_any_value(public, evaluator, others):
     """The share of answer rows of which a join tells more than the package's own public side.
 
     A join starts from a value that only this answer row has, and brings a further value of it.
+    It never starts from a bare date, since a release has nearly every day in it somewhere.
     """
-    answers = evaluator.rows
-    counts = Counter(value for row in answers for value in row)
+    only_one = {value for value, rows in evaluator.rows_with.items() if len(rows) == 1}
+    keys = {key for key in found_in(others, only_one) if not DATE.fullmatch(key)}
 
-    def beside(sides):
-        found = defaultdict(set)
-        for row in (row for side in sides for row in side.rows):
-            for value in row:
-                if counts[value] == 1:
-                    found[value] |= row
-        return found
+    def beside(key, sides):
+        return set().union(*(row for side in sides for row in side.rows_with.get(key, ())))
 
-    own, foreign = beside([public]), beside(others)
-    gained = [any((foreign[key] & row) - own[key] - {key} for key in row) for row in answers]
-    return sum(gained) / len(gained)
+    def is_helped(row):
+        return any(
+            (beside(key, others) & row) - beside(key, [public]) - {key} for key in row & keys
+        )
+
+    return sum(map(is_helped, evaluator.rows)) / len(evaluator.rows)
 
 
 LOOKUPS = (

@@ -67,12 +67,10 @@ def test_a_family_named_twice_is_frozen_once(toy, cli, tmp_path):
     assert len(exports.read_lock(tmp_path / "lock.json").goldens) == 1
 
 
-def test_the_committed_lock_holds_every_golden(tmp_path):
-    results = exports.reproduce(tmp_path, exports.read_lock())
-    assert {each.name: each.verdict for each in results if each.verdict != "reproduced"} == {}
-    assert {"asteria", "smoke", "standard", "longitudinal", "adversarial"} <= {
-        r.name for r in results
-    }
+def test_the_committed_lock_holds_every_golden(reproduced):
+    verdicts = {each.name: each.verdict for each in reproduced}
+    assert {name: verdict for name, verdict in verdicts.items() if verdict != "reproduced"} == {}
+    assert {"asteria", "smoke", "standard", "longitudinal", "adversarial"} <= verdicts.keys()
 
 
 def another_python():

@@ -181,8 +181,8 @@ def test_an_abandoned_release_leaves_nothing_in_the_next(repo, publish, own, hub
 def test_each_commit_has_its_own_attempts(repo, publish, hub, small_commits):
     for effect in 500, "lose", 429:
         hub.faults += Fault("/commit/", "drop"), Fault("/commit/", effect), Fault("/commit/", None)
-    assert "9 files uploaded" in publish().out
-    assert (len(repo.commits), repo.tags) == (4, {"v1": repo.head})
+    assert "11 files uploaded" in publish().out
+    assert (len(repo.commits), repo.tags) == (5, {"v1": repo.head})
 
 
 @pytest.mark.parametrize(

@@ -41,14 +41,13 @@ def refused(*roots):
     return False
 
 
-def test_a_lookup_in_the_whole_release_gains_nothing_on_any_golden(tmp_path):
-    packages = {golden.name: golden.build(tmp_path / golden.name) for golden in registered()}
-    found = gains(packages)
-    assert {name for _, name in found} == packages.keys()
+def test_a_lookup_in_the_whole_release_gains_nothing_on_any_golden(golden_packages):
+    found = gains(golden_packages)
+    assert {name for _, name in found} == golden_packages.keys()
     assert {lookup for lookup, _ in found} == {lookup.__name__ for lookup in LOOKUPS}
     for (lookup, name), gain in found.items():
         assert gain <= (COINCIDENCES if lookup == "join_on_any_value" else 0), (lookup, name)
-    assert not refused(*tmp_path.iterdir())
+    assert not refused(*(package.public.path.parent for package in golden_packages.values()))
 
 
 def test_every_lookup_gains_on_goldens_of_one_seed(tmp_path):
@@ -59,6 +58,7 @@ def test_every_lookup_gains_on_goldens_of_one_seed(tmp_path):
             tmp_path / each.name
         )
         for each in registered([*names, "authorization"])
+        if each.name == each.family.test_goldens[0]
     }
     helped = {lookup for (lookup, _), gain in gains(packages).items() if gain > 0.2}
     assert helped == {lookup.__name__ for lookup in LOOKUPS}

@@ -3,7 +3,7 @@ from itertools import islice
 
 import pytest
 from jsonschema import Draft202012Validator
-from synthworld_assets.exports.tables import config_name
+from synthworld_assets.exports.tables import configs_of
 
 from synthworld import api, registry
 from synthworld.core.canonical import canonical
@@ -31,13 +31,13 @@ def test_the_dictionary_and_the_schemas_are_current():
 
 
 @pytest.mark.parametrize("name", registry.family_names())
-def test_a_familys_rows_and_settings_fit_its_schema(name, tmp_path):
+def test_a_familys_rows_and_settings_fit_its_schema(name, golden_packages):
     golden = goldens.registered([name])[0]
-    package, schema = golden.build(tmp_path / "golden"), reference.family_schema(golden.family)
-    for table in golden.family.tables():
-        for row in islice(table.rows(getattr(package, table.visibility)), 3):
-            assert fits(row, schema, config_name(golden.family, table)), table.name
-        assert not fits({"unknown": 1}, schema, config_name(golden.family, table))
+    schema = reference.family_schema(golden.family)
+    for config, table in configs_of(golden.family).items():
+        for row in islice(table.rows(golden_packages[golden.name]), 3):
+            assert fits(row, schema, config), config
+        assert not fits({"unknown": 1}, schema, config)
     assert fits(golden.settings, schema, "config")
     assert not fits({"unknown": 1}, schema, "config")
 
