@@ -23,6 +23,7 @@ _FOLDERS = (
     "authorization",
     "identity_fabric",
     "tool_access",
+    "broker_removal",
     "redaction",
 )
 BUILT_IN = {name.replace("_", "-"): f"synthworld.{name}.family:FAMILY" for name in _FOLDERS}

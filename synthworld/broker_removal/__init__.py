@@ -1,0 +1,1 @@
+"""Listings on people-search sites, followed through removal and return."""

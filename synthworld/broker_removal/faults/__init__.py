@@ -1,0 +1,1 @@
+"""Faulty removal services, for audits, diagnosis and baselines."""

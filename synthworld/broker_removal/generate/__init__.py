@@ -1,0 +1,1 @@
+"""How subscribers become listings, visits and messages."""
