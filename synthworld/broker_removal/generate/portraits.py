@@ -40,10 +40,6 @@ class Details:
         )
 
 
-def _in_latin(name: str) -> str:
-    return name if names.folded(name).isascii() else names.romanised(name)
-
-
 class Neighbourhood:
     """A town's subscribers, and the names, homes and phones that are not theirs."""
 
@@ -60,14 +56,16 @@ class Neighbourhood:
         """Every subscriber has a phone and a former address, if need be invented ones."""
         phone = person.phones[0].value if person.phones else self.any_phone()
         homes = (*person.addresses, self.any_home())[:2]
-        former = [_in_latin(each.previous) for each in person.changes if each.kind == "name_change"]
+        former = [
+            names.in_latin(each.previous) for each in person.changes if each.kind == "name_change"
+        ]
         if needs_former_name:
             former = [self.other_name(person.family_name, family=True)]
         self._originals[id := self.draws.uuid()] = person
         return Subscriber(
             id=id,
             given_name=self._own_name(person.given_name, [phone, *homes]),
-            family_name=_in_latin(person.family_name),
+            family_name=names.in_latin(person.family_name),
             former_family_names=tuple(former),
             date_of_birth=person.date_of_birth,
             email=person.emails[0].value,
@@ -77,7 +75,7 @@ class Neighbourhood:
 
     def _own_name(self, given: str, contacts: Sequence[Address | str]) -> str:
         """Subscribers who share a phone or a home need different names, or no listing is clear."""
-        name = _in_latin(given)
+        name = names.in_latin(given)
         while any(standard.text(name) in self._given_names[contact] for contact in contacts):
             name = self.other_name(given)
         for contact in contacts:
@@ -92,7 +90,7 @@ class Neighbourhood:
         other = name
         while names.slug(other)[0] == names.slug(name)[0]:
             other = names.another(name, self.draws, family=family)
-        return _in_latin(other)
+        return names.in_latin(other)
 
     def any_phone(self) -> str:
         return self.draws.choice(self._phones)

@@ -6,7 +6,7 @@ mark. Read as a label, it would merge all who have it, so a label that acts like
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, field_validator
@@ -103,8 +103,9 @@ def _characters(label: str) -> frozenset[str]:
     return frozenset(re.findall(r"[\W_]", label))
 
 
-def _gather(public: Tree, submission: Submission[Prediction]) -> Labels:
-    ids = dict.fromkeys(record_ids(public))
+def labels_of(records: Iterable[str], submission: Submission[Prediction]) -> Labels:
+    """The cluster of each of the records with these ids."""
+    ids = dict.fromkeys(records)
     found: dict[str, Hashable] = {}
     for written, cluster in _assignments(submission):
         record = submission.known(written, ids, "record")
@@ -116,6 +117,10 @@ def _gather(public: Tree, submission: Submission[Prediction]) -> Labels:
         message = f"the cluster_id {label!r:.80} may mean no cluster: {why}; {remedy}"
         submission.reject("suspected_mark", message)
     return found
+
+
+def _gather(public: Tree, submission: Submission[Prediction]) -> Labels:
+    return labels_of(record_ids(public), submission)
 
 
 READER = Reader(Prediction, _gather)

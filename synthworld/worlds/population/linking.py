@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from synthworld.core.package import Tree
+from synthworld.core.tables import Table
 from synthworld.engines.driver import Questions, Start
 from synthworld.engines.methods import Listing
 from synthworld.engines.watch import Misbehaviour
@@ -46,11 +47,16 @@ _CLUSTER = _Clustering(
 )
 
 
-def _ask(public: Tree, start: Start) -> object:
-    return {"clusters": sorted(map(sorted, start().cluster(IDENTITIES.rows(public))))}
+def questions_about(table: Table[Any]) -> Questions:
+    """Asks for the clusters of a table's rows, each of which has an `id`."""
+
+    def ask(public: Tree, start: Start) -> object:
+        return {"clusters": sorted(map(sorted, start().cluster(table.rows(public))))}
+
+    return Questions((_CLUSTER,), ask)
 
 
-QUESTIONS = Questions((_CLUSTER,), _ask)
+QUESTIONS = questions_about(IDENTITIES)
 
 
 def link(

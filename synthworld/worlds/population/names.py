@@ -117,6 +117,11 @@ def romanised(name: str) -> str:
     return folded(_latin().get(name, name))
 
 
+def in_latin(name: str) -> str:
+    """As it is, with any diacritics, unless it is in another script."""
+    return name if folded(name).isascii() else romanised(name)
+
+
 @cache
 def slug(name: str) -> str:
     return _slug(romanised(name))
