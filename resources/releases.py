@@ -64,5 +64,6 @@ class HubResource(dg.ConfigurableResource[Any]):
         from synthworld_assets import exports
 
         if not self.repo:
-            raise SynthWorldError("no repository is set", remedy="set SYNTHWORLD_REPO=OWNER/NAME")
+            remedy = "set SYNTHWORLD_REPO=OWNER/NAME, and start the UI again"
+            raise SynthWorldError("no repository is set", remedy=remedy)
         return exports.Hub(self.repo)

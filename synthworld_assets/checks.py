@@ -9,6 +9,7 @@ from ahocorasick_rs import BytesAhoCorasick
 
 from synthworld.core.building import is_small
 from synthworld.core.errors import SynthWorldError
+from synthworld_assets.failures import cause_first
 from synthworld_assets.partitions import BENCHMARKS
 from synthworld_assets.resources import EvaluatorFolder, EvaluatorStore, PublicFolder, PublicStore
 from synthworld_assets.results import table
@@ -53,8 +54,12 @@ def benchmark_check(
             partition = context.partition_key if named else _latest(context.instance, spec)
             if not partition:
                 return
-            if found := judge(public_store.folder(partition), evaluator_store.folder(partition)):
-                yield found if named else _filed_under(partition, spec, found)
+            with cause_first():
+                found = judge(public_store.folder(partition), evaluator_store.folder(partition))
+                if found:
+                    yield found if named else _filed_under(partition, spec, found)
+                if found and blocking and not found.passed:
+                    raise SynthWorldError(str(found.description), f"check {spec.name}")
 
         return check
 

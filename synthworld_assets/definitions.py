@@ -7,8 +7,9 @@ from pathlib import Path
 
 import dagster as dg
 
-from synthworld_assets.inbox import QUIET_SECONDS, inbox_sensor, score_submission
+from synthworld_assets.inbox import QUIET_SECONDS, inbox_report, inbox_sensor, score_submission
 from synthworld_assets.killed_runs import killed_runs
+from synthworld_assets.launcher import launcher
 from synthworld_assets.lineage import lineage
 from synthworld_assets.own_systems import read_systems
 from synthworld_assets.releases import releases
@@ -23,17 +24,19 @@ def build(environment: Mapping[str, str]) -> dg.Definitions:
         return environment.get(f"SYNTHWORLD_{name}") or None
 
     output = Path(setting("OUTPUT") or "synthworld-output").absolute()
-    systems = setting("SYSTEMS")
+    systems = read_systems(Path(file)) if (file := setting("SYSTEMS")) else []
+    quiet_seconds = float(setting("QUIET_SECONDS") or QUIET_SECONDS)
     families = (setting("FAMILIES") or "").replace(",", " ").split()
     return dg.Definitions.merge(
-        lineage(output, read_systems(Path(systems)) if systems else ()),
+        lineage(output, systems),
         releases(
             ReleaseStore(root=str(output), lock_file=setting("LOCK"), families=families),
             HubResource(repo=setting("REPO")),
         ),
         dg.Definitions(
-            jobs=[score_submission],
-            sensors=[inbox_sensor(float(setting("QUIET_SECONDS") or QUIET_SECONDS)), killed_runs],
+            assets=[inbox_report],
+            jobs=[launcher(output, systems), score_submission],
+            sensors=[inbox_sensor(output, quiet_seconds), killed_runs],
             executor=_across_workers() if setting("BROKER") else dg.in_process_executor,
         ),
     )

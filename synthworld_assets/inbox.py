@@ -10,11 +10,16 @@ from pathlib import Path
 import dagster as dg
 
 from synthworld import registry
-from synthworld.core.canonical import file_sha256
+from synthworld.core.building import is_small
+from synthworld.core.canonical import file_sha256, sha256
 from synthworld.core.errors import SynthWorldError, unknown
 from synthworld.core.receipt import receipt_path
-from synthworld_assets import partitions
-from synthworld_assets.resources import INBOX, EvaluatorStore
+from synthworld.core.report import Report
+from synthworld.explorer import views
+from synthworld_assets import partitions, results
+from synthworld_assets.failures import cause_first
+from synthworld_assets.pages import EXPLORER
+from synthworld_assets.resources import INBOX, EvaluatorFolder, EvaluatorStore
 from synthworld_assets.scoring import diagnosed, keep_report
 
 QUIET_SECONDS = 10.0
@@ -26,6 +31,15 @@ NOT_A_SUBMISSION = re.compile(
     re.IGNORECASE,
 )
 """Hidden and unfinished files, receipts, and what editors, Excel and Windows leave behind."""
+
+
+inbox_report = dg.AssetSpec(
+    "inbox_report",
+    deps=["evaluator_tree"],
+    description="The scores of each file from the inbox. Plots, below, follows each name.",
+    group_name="inbox",
+    kinds={"json"},
+)
 
 
 class Arrival(dg.Config):
@@ -40,11 +54,16 @@ def score_arrival(
     context: dg.OpExecutionContext, config: Arrival, evaluator_store: EvaluatorStore
 ) -> None:
     """Scores one file of the inbox."""
-    try:
-        context.log_event(_scored(config, evaluator_store))
-    except SynthWorldError:
-        context.instance.add_run_tags(context.run_id, {_REFUSED: "true"})
-        raise
+    with cause_first():
+        try:
+            made = _scored(config, evaluator_store)
+        except SynthWorldError as error:
+            context.instance.add_run_tags(context.run_id, {_REFUSED: "true"})
+            if "--benchmark-root" in (error.remedy or ""):
+                error.remedy = "move it to the inbox folder of the benchmark that it was made for"
+            raise
+    context.log_event(made)
+    results.announce_pages(context, config.path, made.metadata)
 
 
 def _scored(config: Arrival, evaluator_store: EvaluatorStore) -> dg.AssetMaterialization:
@@ -66,9 +85,30 @@ def _scored(config: Arrival, evaluator_store: EvaluatorStore) -> dg.AssetMateria
         remedy = "its new contents get their own run"
         raise SynthWorldError("changed after it arrived", file, remedy)
     system = "inbox-" + re.sub(r"[^\w-]", "_", file.stem)[:100]
-    made = keep_report(evaluator, tasks[name], system, report)
-    metadata = {"benchmark": evaluator.partition, "submission": file, **(made.metadata or {})}
-    return dg.AssetMaterialization("inbox_report", metadata=metadata)
+    kept = keep_report(evaluator, tasks[name], system, report, f"{config.path}: ")
+    metadata = {"benchmark": evaluator.partition, "submission": file, **(kept.metadata or {})}
+    pages = results.links(_write_pages(evaluator, system, report, file))
+    return dg.AssetMaterialization(inbox_report.key, metadata=pages | metadata)
+
+
+def _write_pages(
+    evaluator: EvaluatorFolder, system: str, report: Report, file: Path
+) -> dict[str, Path]:
+    """A large package gets no Explorer, which would take longer than the scoring."""
+
+    def keep(kind: str, page: bytes) -> Path:
+        stem = system.encode("ascii", "replace").decode().replace("?", "_")  # as addresses are
+        name = f"{stem}-{kind}-{sha256(page)[:12]}.html"
+        results.written(evaluator, {name: page})
+        return evaluator.path / name
+
+    package, reports, files = evaluator.verified, {system: report}, {system: file}
+    drawn = is_small(package) and views.explorer_for(package, reports=reports, predictions=files)
+    explorer = keep("explorer", drawn) if drawn else None
+    page = views.report_page(
+        reports, package, predictions=files, explorer=explorer.name if explorer else None
+    )
+    return {"Report": keep("report", page)} | ({EXPLORER: explorer} if explorer else {})
 
 
 @dg.job(description="Score a submission that arrived in the inbox. The sensor launches this.")
@@ -107,23 +147,28 @@ def _stamp(output: Path, name: str) -> str:
     return ":".join([name, *(f"{s.st_size}.{s.st_mtime_ns}.{s.st_ctime_ns}" for s in stats)])
 
 
+def _tags(name: str) -> dict[str, str]:
+    folder, _, file = name.partition("/")
+    return {results.BENCHMARK_TAG: folder, "file": file} if file else {"file": name}
+
+
 def _cut_short(history: dg.DagsterInstance) -> set[str | None]:
     """The keys of the runs that failed without a verdict on their file."""
     failed = dg.RunsFilter(job_name=score_submission.name, statuses=[dg.DagsterRunStatus.FAILURE])
     return {run.tags.get(_RUN_KEY) for run in history.get_runs(failed) if _REFUSED not in run.tags}
 
 
-def inbox_sensor(quiet_seconds: float = QUIET_SECONDS) -> dg.SensorDefinition:
+def inbox_sensor(output: Path, quiet_seconds: float = QUIET_SECONDS) -> dg.SensorDefinition:
+    where = f"the folder of its benchmark under {output / INBOX}"
+
     @dg.sensor(
         job=score_submission,
         minimum_interval_seconds=5,
         default_status=dg.DefaultSensorStatus.RUNNING,
+        description=f"Scores each submission that is dropped in {where}.",
     )
-    def inbox(
-        context: dg.SensorEvaluationContext, evaluator_store: EvaluatorStore
-    ) -> dg.SensorResult:
-        """Scores each file dropped in OUTPUT/inbox/PARTITION, once it has stopped changing."""
-        output, now = Path(evaluator_store.root), time.time()
+    def inbox(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        now = time.time()
         for partition in partitions.stored(output):
             (output / INBOX / partition).mkdir(parents=True, exist_ok=True)
         before, seen, requests = json.loads(context.cursor or "{}"), {}, []
@@ -136,10 +181,12 @@ def inbox_sensor(quiet_seconds: float = QUIET_SECONDS) -> dg.SensorDefinition:
                 if due and now - since >= quiet_seconds and not is_being_written(path):
                     arrival = Arrival(path=name, sha256=file_sha256(path))
                     config = dg.RunConfig(ops={"score_arrival": arrival})
-                    requests.append(dg.RunRequest(f"{name}:{since}:{runs + 1}", config))
+                    key = f"{name}:{since}:{runs + 1}"
+                    requests.append(dg.RunRequest(key, config, _tags(name)))
                     seen[stamp] = since, runs + 1
             except OSError as error:
                 context.log.warning(f"{name} cannot be read: {error.strerror}")
-        return dg.SensorResult(requests, cursor=json.dumps(seen))
+        idle = None if requests else f"Nothing is new. Drop a submission in {where}."
+        return dg.SensorResult(requests, idle, cursor=json.dumps(seen))
 
     return inbox

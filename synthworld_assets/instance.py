@@ -20,6 +20,7 @@ from synthworld_assets.resources import INBOX, NOTES
 SETTINGS: dict[str, Any] = {
     "telemetry": {"enabled": False},
     "nux": {"enabled": False},
+    "python_logs": {"python_log_level": "INFO"},  # else every event is also printed
     "run_queue": {"max_concurrent_runs": 4, "dequeue_interval_seconds": 1},
 }
 _UNCAPTURED = {

@@ -5,14 +5,19 @@ from pathlib import Path
 from uuid import uuid4
 
 import dagster as dg
-from dagster._core.errors import DagsterAssetCheckFailedError
 
-from synthworld.core.errors import SynthWorldError
+from synthworld import registry
 from synthworld_assets import checks, instance, killed_runs, own_systems, pages, scoring, worlds
+from synthworld_assets.failures import Refusal
 from synthworld_assets.own_systems import OwnSystem
 from synthworld_assets.resources import EvaluatorStore, PublicStore
 
 JOB = "benchmark"
+_ABOUT = """Generate a benchmark, run the systems, score them and write the pages.
+
+For a new one, launch the job `new_benchmark`. Or add a partition named FAMILY[.TIER].SEED[.LABEL],
+such as `agentic.smoke.7` or `risk.42`. The families are {}.
+"""
 
 
 def lineage(output: Path, systems: Sequence[OwnSystem] = (), workers: int = 1) -> dg.Definitions:
@@ -33,7 +38,7 @@ def lineage(output: Path, systems: Sequence[OwnSystem] = (), workers: int = 1) -
             dg.define_asset_job(
                 JOB,
                 dg.AssetSelection.groups("benchmark"),
-                description="Generate a benchmark, run the systems, score them, write the pages.",
+                description=_ABOUT.format(", ".join(registry.family_names())),
             )
         ],
         resources={
@@ -50,11 +55,24 @@ def materialize(
     systems: Sequence[OwnSystem] = (),
     workers: int = 1,
 ) -> dg.ExecuteInProcessResult:
-    """Runs the job, and raises the error of a step that fails."""
+    """Runs the job with the output's own history."""
+    with instance.opened(output, partition) as history:
+        return execute(history, output, partition, config, systems, workers)
+
+
+def execute(
+    history: dg.DagsterInstance,
+    output: Path,
+    partition: str,
+    config: worlds.WorldConfig,
+    systems: Sequence[OwnSystem] = (),
+    workers: int = 1,
+) -> dg.ExecuteInProcessResult:
+    """Runs the job in this process, and raises the error of a step that fails."""
     job = lineage(output, systems, workers).resolve_job_def(JOB)
     quiet = {"console": {"config": {"log_level": "CRITICAL"}}}
     run_id = str(uuid4())
-    with instance.opened(output, partition) as history, killed_runs.alive(history, run_id):
+    with killed_runs.alive(history, run_id):
         try:
             return job.execute_in_process(
                 dg.RunConfig(ops={"world": config}, loggers=quiet),
@@ -64,7 +82,13 @@ def materialize(
             )
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
-        except DagsterAssetCheckFailedError:
-            logs = history.all_logs(run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
-            last = logs[-1].get_dagster_event().asset_check_evaluation_data
-            raise SynthWorldError(str(last.description), f"check {last.check_name}") from None
+        except Refusal as refusal:
+            raise refusal.error from None
+
+
+def is_error(check: dg.AssetCheckEvaluation) -> bool:
+    return not check.passed and check.severity == dg.AssetCheckSeverity.ERROR
+
+
+def verdict(check: dg.AssetCheckEvaluation) -> str:
+    return f"{check.asset_key.to_user_string()}, check {check.check_name}: {check.description}"

@@ -22,7 +22,7 @@ from synthworld_assets.checks import benchmark_check
 from synthworld_assets.partitions import benchmark_asset
 from synthworld_assets.resources import EvaluatorFolder, Folder, PublicFolder
 from synthworld_assets.results import Result, file_preview, not_applicable, result
-from synthworld_assets.scoring import diagnosed, keep_report
+from synthworld_assets.scoring import diagnosed, fed_tasks, keep_report
 
 
 class OwnSystem(Plain):
@@ -122,12 +122,13 @@ def system_assets(system: OwnSystem) -> list[dg.AssetsDefinition]:
 
     @benchmark_asset("python", "feed", key=submitted, description=about)
     def submission(public: PublicFolder) -> Result:
-        if task := system.task_of(public.family):
+        task = system.task_of(public.family)
+        if task and task in fed_tasks(public):
             return _run(system, task, public)
         dg.get_dagster_logger().warning(system.skipped())
         return not_applicable(system.skipped())
 
-    about = f"The scores of {name}."
+    about = f"The scores of {name}. Plots, below, follows them by benchmark or over time."
 
     @benchmark_asset("json", submitted, "evaluator_tree", key=f"report/{name}", description=about)
     def report(public: PublicFolder, evaluator: EvaluatorFolder) -> Result:

@@ -18,13 +18,20 @@ from synthworld_assets.checks import leak_check
 from synthworld_assets.own_systems import OwnSystem
 from synthworld_assets.partitions import benchmark_asset
 from synthworld_assets.resources import EvaluatorFolder, Folder, PublicFolder
-from synthworld_assets.results import NO_PREVIEW, Result, not_applicable, written
+from synthworld_assets.results import (
+    NO_PREVIEW,
+    Result,
+    links,
+    not_applicable,
+    pages_written,
+    written,
+)
 from synthworld_assets.scoring import report_name, scores
 
 T = TypeVar("T")
 
 PUBLIC_PAGE, FORMATS = "public-explorer.html", "formats"
-OPEN_IT = "Open it in a browser. It needs no network."
+PUBLIC_EXPLORER, EXPLORER = "Public Explorer", "Evaluator Explorer"
 _FILES: dict[type, str] = {
     Projection: "projection.json",
     Layout: "layout.json",
@@ -71,7 +78,7 @@ def public_html(public: PublicFolder) -> Result:
     graph, places = _read(public, Projection), _read(public, Layout)
     if not (graph and places):
         return not_applicable()
-    return written(public, {PUBLIC_PAGE: views.public_page(graph, places)}, preview=OPEN_IT)
+    return pages_written(public, {PUBLIC_EXPLORER: (PUBLIC_PAGE, views.public_page(graph, places))})
 
 
 @benchmark_asset("json", "projection", "evaluator_tree")
@@ -115,33 +122,52 @@ def evaluator_pages(systems: Sequence[OwnSystem]) -> list[dg.AssetsDefinition]:
 
     @benchmark_asset("html", "overlay", "layout", *all_reports)
     def evaluator_html(public: PublicFolder, evaluator: EvaluatorFolder) -> Result:
-        """The Explorer with the answers, each system's decisions and a watermark."""
+        """For each task, the Explorer with the answers, each system's decisions and a watermark."""
         graph, places = _read(public, Projection), _read(public, Layout)
         if not (graph and places and (answers := _read(evaluator, Overlay))):
             return not_applicable()
         package, tasks = evaluator.verified, public.family.tasks
-        reports, submitted = entries(public, evaluator, tasks[0]) if tasks else ({}, {})
-        shown: dict[str, Any] = {"package": package, "reports": reports, "predictions": submitted}
-        # A sample drawn from public data would lack the wrong cases that the comparison links to.
-        page = views.explorer_for(**shown) if graph.sample else None
-        page = page or views.evaluator_page(graph, places, answers, **shown)
-        name = page_name("evaluator-explorer", page, reports)
-        made = written(evaluator, {name: page}, preview=OPEN_IT)
-        evaluator.remember("explorer", name)
+        pages: dict[str, tuple[str, bytes]] = {}
+        for task in tasks or [None]:
+            reports, submitted = entries(public, evaluator, task) if task else ({}, {})
+            shown: dict[str, Any] = {
+                "package": package,
+                "reports": reports,
+                "predictions": submitted,
+            }
+            # A sample drawn from public data would lack the cases that the comparison links to.
+            page = views.explorer_for(**shown) if graph.sample else None
+            page = page or views.evaluator_page(graph, places, answers, **shown)
+            stem = f"{task.name}-evaluator-explorer" if task and pages else "evaluator-explorer"
+            pages[_title(EXPLORER, task, public)] = page_name(stem, page, reports), page
+        made = pages_written(evaluator, pages)
+        evaluator.remember("explorers", {title: name for title, (name, _) in pages.items()})
         return made
 
-    @benchmark_asset("html", "evaluator_html", *all_reports)
+    @benchmark_asset("html", "evaluator_html", "public_html", *all_reports)
     def comparison_html(public: PublicFolder, evaluator: EvaluatorFolder) -> Result:
-        """Every system's scores and wrong cases, on one page for each task. It shows answers."""
-        package, explorer = evaluator.verified, evaluator.recall("explorer")
-        files: dict[str, bytes] = {}
+        """Every system's scores and wrong cases, on one page for each task. It shows answers.
+
+        As the last asset of a run, it also links to the other pages.
+        """
+        package, explorers = evaluator.verified, evaluator.recall("explorers") or {}
+        pages: dict[str, tuple[str, bytes]] = {}
         metadata: dict[str, Any] = {}
         for task in public.family.tasks:
             reports, submitted = entries(public, evaluator, task)
             if reports:
+                explorer = explorers.get(_title(EXPLORER, task, public))
                 page = views.report_page(reports, package, predictions=submitted, explorer=explorer)
-                files[page_name(f"{task.name}-comparison", page, reports)] = page
+                name = page_name(f"{task.name}-comparison", page, reports)
+                pages[_title("Comparison", task, public)] = name, page
                 metadata |= scores(task, reports)
-        return written(evaluator, files, preview=OPEN_IT, **metadata)
+        others = {title: evaluator.path / name for title, name in explorers.items()}
+        if (public.path / PUBLIC_PAGE).exists():
+            others[PUBLIC_EXPLORER] = public.path / PUBLIC_PAGE
+        return pages_written(evaluator, pages, **links(others), **metadata)
 
     return [evaluator_html, comparison_html]
+
+
+def _title(kind: str, task: Task | None, public: PublicFolder) -> str:
+    return f"{kind} of {task.name}" if task and len(public.family.tasks) > 1 else kind

@@ -2,14 +2,15 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import dagster as dg
 
 from synthworld.core.errors import SynthWorldError
 from synthworld.registry import DEFAULT_FAMILY
-from synthworld_assets.results import Result
+from synthworld_assets.failures import cause_first
+from synthworld_assets.results import Result, announce_pages
 
 PARTITIONS = "benchmark"
 BENCHMARKS = dg.DynamicPartitionsDefinition(name=PARTITIONS)
@@ -21,6 +22,7 @@ def parse(partition: str) -> tuple[str, str | None, int]:
     """A partition's family, tier and seed."""
     if not (match := _NAME.fullmatch(partition)):
         remedy = f"write FAMILY[.TIER].SEED[.LABEL], such as {DEFAULT_FAMILY}.7.mine"
+        remedy += ", or let the job new_benchmark name it"
         raise SynthWorldError(f"{partition!r} does not name a benchmark", remedy=remedy)
     return match[1], match[2], int(match[3])
 
@@ -52,9 +54,12 @@ def benchmark_asset(
             group_name="benchmark",
             required_resource_keys=set(stores),
         )
-        def asset(context: dg.AssetExecutionContext) -> Result:
+        def asset(context: dg.AssetExecutionContext) -> Iterator[Result]:
             resources, partition = context.resources, context.partition_key
-            return make(*(getattr(resources, store).folder(partition) for store in stores))
+            with cause_first():
+                made = make(*(getattr(resources, store).folder(partition) for store in stores))
+            yield made
+            announce_pages(context.op_execution_context, partition, made.metadata)
 
         return asset
 

@@ -15,6 +15,7 @@ from synthworld.core.outputs import digests, is_litter
 from synthworld.core.package import open_public
 from synthworld_assets import exports
 from synthworld_assets.checks import passes_unless_raising
+from synthworld_assets.failures import cause_first
 from synthworld_assets.resources import HubResource, ReleaseStore
 from synthworld_assets.results import Result, file_preview, result, table
 
@@ -37,10 +38,26 @@ def _contents(store: ReleaseStore) -> list[exports.Contents]:
     return exports.golden_contents(packages, store.lock())
 
 
+def _refuse_early(context: dg.AssetExecutionContext, hub: HubResource) -> None:
+    """A run that could not publish in the end stops before it exports anything."""
+    steps = context.get_step_execution_context().resolved_run_config.ops
+    if "hub_release" not in steps:
+        return
+    with cause_first():
+        if AUTOMATIC & context.run.tags.keys():
+            remedy = "launch publish_release by hand"
+            raise SynthWorldError("only a person may publish", remedy=remedy)
+        if not PublishConfig(**steps["hub_release"].config).dry_run:
+            hub.hub().require_token()
+
+
 @dg.asset(group_name="release", kinds={"json"})
-def golden_packages(release_store: ReleaseStore) -> Result:
+def golden_packages(
+    context: dg.AssetExecutionContext, release_store: ReleaseStore, hub: HubResource
+) -> Result:
     """Every golden benchmark, generated afresh. It fails if a byte differs from the lock."""
-    with release_store.scratch() as made:
+    _refuse_early(context, hub)
+    with cause_first(), release_store.scratch() as made:
         results = exports.reproduce(made, release_store.lock(), release_store.families)
         packages = exports.require_reproduced(results)
         (made / "order.json").write_bytes(canonical(list(packages)))
@@ -49,22 +66,30 @@ def golden_packages(release_store: ReleaseStore) -> Result:
         return _kept(release_store, "packages", made, count=len(rows), goldens=goldens)
 
 
-@dg.asset_check(asset=golden_packages, blocking=True)
-def independent(release_store: ReleaseStore) -> dg.AssetCheckResult:
-    """No package's public side answers another: no two share an id or a person."""
+_INDEPENDENT = dg.AssetCheckSpec(
+    "independent",
+    asset=golden_packages,
+    description="No package's public side answers another: no two share an id or a person.",
+    blocking=True,
+)
 
+
+@dg.multi_asset_check(specs=[_INDEPENDENT])
+def independent(release_store: ReleaseStore) -> Iterator[dg.AssetCheckResult]:
     def compare() -> str:
         roots = _golden_roots(release_store)
         exports.require_independent({name: open_public(root) for name, root in roots.items()})
         return f"Compared {len(roots)} packages."
 
-    return passes_unless_raising(compare)
+    yield (found := passes_unless_raising(compare))
+    if not found.passed:  # Dagster's own error would name only the check
+        raise dg.Failure(found.description)
 
 
 @dg.asset(deps=[golden_packages], group_name="release", kinds={"parquet"})
 def parquet_tables(release_store: ReleaseStore) -> Result:
     """Each table of each golden, with typed and nested columns."""
-    with release_store.scratch() as made:
+    with cause_first(), release_store.scratch() as made:
         contents = _contents(release_store)
         tables = exports.write_tables(made, contents)
         index = {"packages": [each.entry() for each in contents], "tables": tables}
@@ -76,13 +101,13 @@ def parquet_tables(release_store: ReleaseStore) -> Result:
 @dg.asset(deps=[golden_packages, parquet_tables], group_name="release", kinds={"parquet"})
 def release_folder(release_store: ReleaseStore, hub: HubResource) -> Result:
     """What is published: packages, tables, dataset card, Croissant metadata and manifest."""
-    contents, stored = _contents(release_store), release_store.latest("tables")
-    index = exports.Release(tag="index", **read_json(stored / "index.json"))
-    intact = stored.name.endswith(set_digest(digests(stored))[:12])
-    if not intact or list(index.packages) != [each.entry() for each in contents]:
-        cause = "are not the tables of the latest goldens"
-        raise SynthWorldError(cause, stored, "materialize parquet_tables again")
-    with release_store.scratch() as made:
+    with cause_first(), release_store.scratch() as made:
+        contents, stored = _contents(release_store), release_store.latest("tables")
+        index = exports.Release(tag="index", **read_json(stored / "index.json"))
+        intact = stored.name.endswith(set_digest(digests(stored))[:12])
+        if not intact or list(index.packages) != [each.entry() for each in contents]:
+            cause = "are not the tables of the latest goldens"
+            raise SynthWorldError(cause, stored, "materialize parquet_tables again")
         shutil.copytree(
             stored / "data", made / "data", ignore=lambda _, names: [*filter(is_litter, names)]
         )
@@ -106,13 +131,13 @@ def hub_release(
     hub: HubResource,
 ) -> Iterator[Result]:
     """The tagged release on the Hugging Face Hub. Only a person can launch this."""
-    if AUTOMATIC & context.run.tags.keys():
-        raise SynthWorldError("only a person may publish", remedy="launch publish_release by hand")
+    _refuse_early(context, hub)
     if config.dry_run and not hub.repo:
         context.log.info("No repository is set, so there is nothing to plan.")
         return
-    folder, lock, dry_run = release_store.latest("release"), release_store.lock(), config.dry_run
-    done = exports.Publisher(folder, hub.hub(), lock, public=hub.public, dry_run=dry_run).publish()
+    with cause_first():
+        place = release_store.latest("release"), hub.hub(), release_store.lock()
+        done = exports.Publisher(*place, public=hub.public, dry_run=config.dry_run).publish()
     counts = {"uploads": len(done.uploads), "deletes": len(done.deletes)}
     if done.commit:
         yield result(done.identity, repo=hub.repo, tag=done.tag, commit=done.commit, **counts)

@@ -6,14 +6,21 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
+from dagster._core.events import EngineEventData
 
 from synthworld.core.canonical import set_digest, sha256
 from synthworld.core.errors import ExistsError
 from synthworld.core.outputs import write_new
+from synthworld_assets.page_server import address_of
 from synthworld_assets.resources import Folder
 
 PREVIEW_BYTES = 1500
+_LINKS_IN_AN_EVENT = 3
+OPEN_IT = "The link works while `synthworld ui` runs. The file opens in any browser, offline."
+NOTHING = "This family has nothing of this kind."
 NO_PREVIEW = "Answers are never previewed."
+BENCHMARK_TAG = "benchmark"
+"""Names the benchmark of a run that has no partition."""
 
 Result = dg.MaterializeResult[Any]
 
@@ -22,7 +29,7 @@ def result(digest: str, asset_key: str | None = None, /, **metadata: Any) -> Res
     return dg.MaterializeResult(
         asset_key=asset_key,
         data_version=dg.DataVersion(digest),
-        metadata={"sha256": digest, **metadata},
+        metadata={**metadata, "sha256": digest},
     )
 
 
@@ -46,16 +53,47 @@ def written(folder: Folder, files: Mapping[str, bytes], **metadata: Any) -> Resu
             write_new(folder.path / name, data, same_ok=True)
     digests = {name: sha256(data) for name, data in files.items()}
     first = next(iter(files))
+    metadata.setdefault("preview", preview(files[first]))
     return result(
         digests[first] if len(files) == 1 else set_digest(digests),
+        **metadata,
         folder=folder.path,
         files=[*files],
         bytes=sum(map(len, files.values())),
-        **{"preview": preview(files[first])} | metadata,
     )
 
 
-def not_applicable(why: str = "This family has nothing of this kind.") -> Result:
+def pages_written(
+    folder: Folder, pages: Mapping[str, tuple[str, bytes]], **metadata: Any
+) -> Result:
+    """Stores each title's page under its name, with a link to it and its full path."""
+    if not pages:
+        return result(set_digest({}), files=[], preview=NOTHING, **metadata)
+    paths = {title: folder.path / name for title, (name, _) in pages.items()}
+    places = {f"{title} file": path for title, path in paths.items()}
+    return written(
+        folder, dict(pages.values()), **links(paths) | metadata | places, preview=OPEN_IT
+    )
+
+
+def links(pages: Mapping[str, Path]) -> dict[str, Any]:
+    return {title: dg.MetadataValue.url(address_of(path)) for title, path in pages.items()}
+
+
+def announce_pages(
+    context: dg.OpExecutionContext, subject: str, metadata: Mapping[str, Any] | None
+) -> None:
+    """A run opens at the end of its log, and folds long events. So the links get short ones.
+
+    The first links are logged last, where they are surest to be in view.
+    """
+    found = [each for each in (metadata or {}).items() if isinstance(each[1], dg.UrlMetadataValue)]
+    for start in reversed(range(0, len(found), _LINKS_IN_AN_EVENT)):
+        some = EngineEventData(dict(found[start : start + _LINKS_IN_AN_EVENT]))
+        context.instance.report_engine_event(f"Pages of {subject}:", context.run, some)
+
+
+def not_applicable(why: str = NOTHING) -> Result:
     return result(set_digest({}), files=[], preview=why)
 
 

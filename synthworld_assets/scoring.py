@@ -8,14 +8,18 @@ from typing import Any
 from synthworld import api
 from synthworld.core.building import is_small
 from synthworld.core.canonical import indented, json_lines, set_digest, sha256
+from synthworld.core.errors import SynthWorldError
 from synthworld.core.family import Task
+from synthworld.core.inputs import read_json
 from synthworld.core.report import Report
-from synthworld.core.text import score_rows
+from synthworld.core.text import label, score_rows
 from synthworld.systems.baselines import run_baselines, score_baselines
 from synthworld_assets import results
 from synthworld_assets.partitions import benchmark_asset
 from synthworld_assets.resources import EvaluatorFolder, PublicFolder
 from synthworld_assets.results import Result, written
+
+FEED = "feed.json"
 
 
 def report_name(task: Task, system: str) -> str:
@@ -28,16 +32,31 @@ def scores(task: Task, reports: Mapping[str, Report]) -> dict[str, Any]:
     return {f"scores/{task.name}": results.table(header, rows)}
 
 
+def plotted(task: Task, report: Report, prefix: str = "") -> dict[str, float]:
+    """The headline scores as numbers, which the UI plots over time."""
+    return {
+        prefix + label(metric.name, metric.scope): float(metric.value)
+        for name in task.headline
+        for metric in report.metrics
+        if metric.name == name and metric.value is not None and metric.reported != 0
+    }
+
+
 def diagnosed(evaluator: EvaluatorFolder, task: Task, submission: Path) -> Report:
     """The report on a user's submission, with its likely fault where finding that is quick."""
     return api.score(task, evaluator.verified, submission, diagnose=is_small(evaluator.verified))
 
 
-def keep_report(evaluator: EvaluatorFolder, task: Task, system: str, report: Report) -> Result:
-    """Stores a report under its digest, and makes it the newest file even if it was there."""
+def keep_report(
+    evaluator: EvaluatorFolder, task: Task, system: str, report: Report, prefix: str = ""
+) -> Result:
+    """Stores a report under its digest, and makes it the newest file even if it was there.
+
+    `prefix` begins the name of each score that is plotted.
+    """
     data = indented(report)
     name = report_name(task, f"{system}-{sha256(data)[:12]}")
-    metadata = scores(task, {system: report})
+    metadata = plotted(task, report, prefix) | scores(task, {system: report})
     if report.suspects:
         metadata["likeliest_fault"] = report.suspects[0].fault
     made = written(evaluator, {name: data}, **metadata)
@@ -59,17 +78,26 @@ def feed(public: PublicFolder) -> Result:
     first_rows = islice(tables[0].rows(public.tree), 3) if tables else ()
     return written(
         public,
-        {"feed.json": indented(document)},
+        {FEED: indented(document)},
         rows=results.table(("table", "rows"), counts.items()),
         preview=results.preview(json_lines(first_rows)),
     )
+
+
+def fed_tasks(public: PublicFolder) -> list[Task]:
+    """The tasks that the feed sets. No system runs on a feed of another tree."""
+    path = public.path / FEED
+    document = read_json(path) if path.exists() else {}
+    if document.get("public_artifact_set_sha256") != public.tree.digest:
+        raise SynthWorldError("is missing, or is of another benchmark", path, "materialize feed")
+    return [task for task in public.family.tasks if task.name in document["tasks"]]
 
 
 @benchmark_asset("python", "feed")
 def submissions(public: PublicFolder) -> Result:
     """Each baseline's answers, made from public data alone, with its receipt."""
     with results.never_replacing(public):
-        digests = run_baselines(public.tree, public.path)
+        digests = run_baselines(public.tree, public.path, fed_tasks(public))
     if not digests:
         return results.not_applicable()
     return results.result(

@@ -16,6 +16,7 @@ from synthworld.core.family import Config, Family
 from synthworld.core.keys import read_key
 from synthworld.core.package import Tree, open_tree
 from synthworld_assets import partitions, results
+from synthworld_assets.failures import cause_first
 from synthworld_assets.resources import EvaluatorFolder, EvaluatorStore
 from synthworld_assets.results import Result
 
@@ -106,12 +107,13 @@ def world(
 ) -> Result:
     """The resolved config and identity of one benchmark.
 
-    Name a partition FAMILY[.TIER].SEED[.LABEL]. `synthworld build --help` lists the families.
+    The job `new_benchmark` lists the families, and names a partition FAMILY[.TIER].SEED[.LABEL].
     """
-    evaluator = evaluator_store.folder(context.partition_key)
-    asked = _last_asked(evaluator) if config == WorldConfig() else config
-    made = _write_identity(evaluator, *_resolve(evaluator.partition, asked))
-    evaluator.remember("request", asked)
+    with cause_first():
+        evaluator = evaluator_store.folder(context.partition_key)
+        asked = _last_asked(evaluator) if config == WorldConfig() else config
+        made = _write_identity(evaluator, *_resolve(evaluator.partition, asked))
+        evaluator.remember("request", asked)
     return made
 
 
@@ -127,12 +129,13 @@ def world(
     group_name="benchmark",
 )
 def package(context: dg.AssetExecutionContext, evaluator_store: EvaluatorStore) -> Iterator[Result]:
-    evaluator = evaluator_store.folder(context.partition_key)
-    family, config, key = _resolve(evaluator.partition, _last_asked(evaluator))
-    _write_identity(evaluator, family, config, key)  # a config file may have changed
-    root, workers = evaluator.package_root, evaluator.workers
-    with results.never_replacing(evaluator):
-        built = build_package(family, config, root, key=key, workers=workers, same_ok=True)
+    with cause_first():
+        evaluator = evaluator_store.folder(context.partition_key)
+        family, config, key = _resolve(evaluator.partition, _last_asked(evaluator))
+        _write_identity(evaluator, family, config, key)  # a config file may have changed
+        root, workers = evaluator.package_root, evaluator.workers
+        with results.never_replacing(evaluator):
+            built = build_package(family, config, root, key=key, workers=workers, same_ok=True)
     largest = max(sorted(built.public.files.values()), key=os.path.getsize)
     yield _tree_result("public_tree", built.public, results.file_preview(largest))
     yield _tree_result("evaluator_tree", built.evaluator, results.NO_PREVIEW)

@@ -17,6 +17,7 @@ from synthworld.core.errors import SynthWorldError
 from synthworld.registry import BUILT_IN, DEFAULT_FAMILY
 
 OUTPUT = Path("synthworld-output")
+_MODULE = "synthworld_assets.definitions"
 
 OutputFolder = Annotated[Path, Option(help="The folder that holds a folder for each benchmark.")]
 Systems = Annotated[Path | None, Option(help="A file of [[system]] entries: your own systems.")]
@@ -57,10 +58,9 @@ def materialize(
     for system in skipped:
         o.say(system.skipped())
     for check in failed:
-        place = f"{check.asset_key.to_user_string()}, check {check.check_name}"
-        o.say(f"{check.severity.value}: {place}: {check.description}")
+        o.say(f"{check.severity.value}: {lineage.verdict(check)}")
     _show(made)
-    raise Exit(any(check.severity.value == "ERROR" for check in failed))
+    raise Exit(any(map(lineage.is_error, failed)))
 
 
 def _require_text(*paths: Path | None) -> None:
@@ -92,33 +92,51 @@ def _show(made: Mapping[str, Mapping[str, Any]]) -> None:
     o.say("\n" + text.table(paths))
 
 
+def _listening(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except OSError as error:
+        cause = f"cannot be listened on: {error.strerror}"
+        raise SynthWorldError(cause, f"{host}:{port}", f"choose another with {flag}") from None
+
+
 def ui(
     output: OutputFolder = OUTPUT,
     systems: Systems = None,
     host: Annotated[str, Option(help="The UI has no login: keep it on loopback.")] = "127.0.0.1",
     port: Annotated[int, Option(min=1, max=65535)] = 3000,
+    pages_port: Annotated[
+        int | None,
+        Option(min=1, max=65535, help="Of the pages, on loopback.  [default: by the output]"),
+    ] = None,
     verbose: Annotated[bool, Option("--verbose", help="Show all of Dagster's log.")] = False,
 ) -> None:
-    from synthworld_assets import instance, own_systems, worlds
+    from synthworld_assets import instance, launcher, own_systems, page_server, worlds
+    from synthworld_assets.resources import INBOX
 
     _require_text(output, systems)
     if systems:
         own_systems.read_systems(systems)
         os.environ["SYNTHWORLD_SYSTEMS"] = str(systems.absolute())
-    try:
-        socket.create_server((host, port)).close()
-    except OSError as error:
-        cause = f"cannot be listened on: {error.strerror}"
-        raise SynthWorldError(cause, f"{host}:{port}", "choose another with --port") from None
+    with _listening(host, port, "--port"):  # held, so that the pages cannot be given the same one
+        wanted = pages_port or page_server.port_of(output)
+        pages = _listening(page_server.HOST, wanted, "--pages-port")
     first, _ = worlds.partition_for(DEFAULT_FAMILY, Request(), None)
     with instance.opened(output, first, for_ui=True):
         os.environ["DAGSTER_HOME"] = str(instance.home_of(output))
     os.environ["SYNTHWORLD_OUTPUT"] = str(output.absolute())
-    print(
-        f"The Dagster UI will be at http://{host}:{port} in a moment. Ctrl-C stops it.", flush=True
-    )
+    os.environ[page_server.PORT_VARIABLE] = str(wanted)
+    page_server.start(output, pages)
+    address = f"http://{host}:{port}"
+    places = {
+        "Launch a benchmark:": f"{address}/locations/{_MODULE}/jobs/{launcher.JOB}/playground",
+        "Drop submissions in:": output.absolute() / INBOX / "BENCHMARK",
+        "Pages are served at:": f"{page_server.HOST}:{wanted}, where each finished run links",
+    }
+    print(f"The Dagster UI will be at {address} in a moment. Ctrl-C stops it.")
+    print(text.table(places.items()), flush=True)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Dagster ignores SIGTERM if this is ignored
-    dev = ["dev", "-m", "synthworld_assets.definitions", "-h", host, "-p", str(port)]
+    dev = ["dev", "-m", _MODULE, "-h", host, "-p", str(port)]
     dev += ["--log-level", "info" if verbose else "warning"]
     python = [sys.executable, "-W", "ignore:Function `dev_command` is superseded"]
     os.execv(sys.executable, [*python, "-m", "dagster", *dev])

@@ -1,6 +1,6 @@
 """Running and scoring all of a family's baselines, for the lineage and the dataset card."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from synthworld import api, registry
@@ -14,10 +14,12 @@ def submission_name(task: Task, system: str) -> str:
     return f"submissions/{task.name}/{system}{task.suffix}"
 
 
-def run_baselines(public: Tree, folder: Path) -> dict[str, str]:
+def run_baselines(
+    public: Tree, folder: Path, tasks: Iterable[Task] | None = None
+) -> dict[str, str]:
     """Writes each submission below `folder`, and gives its digest by its name."""
     digests = {}
-    for task in registry.family_of(public).tasks:
+    for task in registry.family_of(public).tasks if tasks is None else tasks:
         for system in task.baselines:
             name = submission_name(task, system)
             receipt = run_system(system, public, folder / name, task=task.name, same_ok=True)

@@ -45,9 +45,17 @@ def test_the_jobs_export_what_the_command_does_and_only_one_publishes(
     assert TOKEN not in str(published.all_events)
 
 
+def test_a_run_that_cannot_publish_stops_before_it_exports(launch, monkeypatch, tmp_path):
+    assert "set SYNTHWORLD_REPO" in failures(launch("publish_release", repo=""))
+    assert "only a person" in failures(launch("publish_release", tags={"dagster/sensor_name": "a"}))
+    monkeypatch.delenv("HF_TOKEN")
+    assert "needs a Hugging Face token" in failures(launch("publish_release"))
+    assert not list(tmp_path.glob("out/goldens/*/*"))
+
+
 def test_the_nightly_job_verifies_the_published_tag(launch, hub):
     launch("publish_release")
-    assert launch("reproduce_goldens").success
+    assert launch("reproduce_goldens", tags={"dagster/schedule_name": "any"}).success
     hub.repos[REPO].files("v1")["packages/parity-small/public/numbers.jsonl"] += b"\n"
     failed = launch("reproduce_goldens")
     assert not failed.success
@@ -79,4 +87,5 @@ def test_goldens_that_answer_each_other_stop_the_release(launch, toy, tmp_path):
     (check,) = stopped.get_asset_check_evaluations()
     assert not stopped.success and not check.passed
     assert "parity-small and parity-copy" in check.description
+    assert check.description in failures(stopped)
     assert not list(tmp_path.glob("out/goldens/release-output/release-*"))

@@ -147,6 +147,26 @@ def test_a_new_seed_is_launched_shown_and_checked_in_the_ui(served, page, tmp_pa
     assert checked(history, again) == expected < checked(history, run)
 
 
+def test_a_choice_in_the_launchpad_ends_in_links_that_open_the_pages(served, page):
+    address, history, output = served
+    page.goto(f"{address}/locations/{LOCATION}/jobs/new_benchmark/playground")
+    page.get_by_text("agentic: asteria, smoke").wait_for()
+    page.get_by_text("20260719").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text("{family: parity, seed: 5}")
+    page.get_by_role("button", name="Launch Run").click()
+    run = finished(history, "new_benchmark")
+    assert (run.is_success, run.tags["benchmark"]) == (True, "parity.5")
+    page.get_by_text("RUN_SUCCESS").wait_for()
+    for name in "parity-comparison.html", "evaluator-explorer.html", "public-explorer.html":
+        with page.expect_popup() as popup:
+            page.get_by_role("link", name=name).first.click()
+        popup.value.get_by_text("parity", exact=False).first.wait_for()
+        assert popup.value.url.partition("#")[0].endswith(name)
+        assert "Error response" not in popup.value.title()
+    assert " - DEBUG - " not in (output.parent / "ui.log").read_text()
+
+
 def test_the_schedule_fails_on_an_altered_generator_and_names_the_file(toy, tmp_path):
     altered = shutil.copytree(OUTSIDE, tmp_path / "altered")
     source = altered / "synthworld_toy.py"

@@ -12,6 +12,7 @@ from synthworld.core.errors import SynthWorldError
 from synthworld.core.outputs import digests
 from synthworld.core.report import Audit, FaultResult
 from synthworld_assets import checks, instance, partitions
+from synthworld_assets.cluster import free_port
 from synthworld_assets.definitions import build
 from synthworld_assets.lineage import lineage
 from synthworld_assets.resources import PublicStore
@@ -46,7 +47,9 @@ def test_the_entry_point_loads_and_describes_everything():
 
     dg.Definitions.validate_loadable(defs)
     for spec in defs.resolve_all_asset_specs():
-        assert spec.description and spec.kinds and spec.group_name in ("benchmark", "release")
+        assert (
+            spec.description and spec.kinds and spec.group_name in ("benchmark", "inbox", "release")
+        )
 
 
 def test_public_assets_have_no_evaluator_ancestor_or_resource():
@@ -64,6 +67,11 @@ def test_scoring_verifies_its_own_inputs(toy, tmp_path):
     answers.write_text(answers.read_text().replace("true}", "false}"))
     assert run(tmp_path, "parity.1", "feed", "submissions").success
     assert "answers.jsonl: was altered" in failure(run(tmp_path, "parity.1", "reports"))
+
+
+def test_systems_run_only_on_the_feed_of_their_benchmark(toy, tmp_path):
+    assert run(tmp_path, "parity.1", "world", "public_tree", "evaluator_tree").success
+    assert "materialize feed" in failure(run(tmp_path, "parity.1", "submissions"))
 
 
 def test_a_config_from_the_launchpad_never_stands_in_for_the_commands(toy, cli, tmp_path):
@@ -202,7 +210,9 @@ def test_the_outside_family_refuses_bad_input(toy, cli, tmp_path):
     assert "line 1: id: Field required" in refused.err
 
 
-def test_ui_names_a_port_that_is_taken(cli, tmp_path):
+@pytest.mark.parametrize("flag", ["--port", "--pages-port"])
+def test_ui_names_a_port_that_is_taken(flag, cli, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        refused = cli("ui", "--port", taken.getsockname()[1], "--output", tmp_path)
-    assert (refused.code, "choose another with --port" in refused.err) == (1, True)
+        ports = "--port", free_port(), flag, taken.getsockname()[1]
+        refused = cli("ui", *ports, "--output", tmp_path)
+    assert (refused.code, f"choose another with {flag}" in refused.err) == (1, True)

@@ -2,6 +2,7 @@ import json
 import os
 import sys
 from codecs import BOM_UTF8
+from urllib.parse import urlsplit
 
 import dagster as dg
 import pytest
@@ -23,13 +24,13 @@ class Inbox:
         self.trace = (output / "trace.jsonl").read_bytes()
         self.folder = output / "inbox" / SMOKE
         self.resources = {"evaluator_store": EvaluatorStore(root=str(output))}
-        self.sensor, self.cursor = inbox_sensor(quiet_seconds), None
+        self.sensor, self.cursor = inbox_sensor(output, quiet_seconds), None
         self.history, self.keys = dg.DagsterInstance.ephemeral(), set()
         assert not self.tick()
 
     def tick(self):
         """The runs that Dagster would launch: it leaves out a key that it has seen."""
-        context = dg.build_sensor_context(self.history, self.cursor, resources=self.resources)
+        context = dg.build_sensor_context(self.history, self.cursor)
         result = self.sensor(context)
         self.cursor = result.cursor
         requests = [each for each in result.run_requests if each.run_key not in self.keys]
@@ -61,6 +62,22 @@ def test_a_trace_is_scored_once_and_unfinished_files_never(tmp_path):
     (made,) = inbox.run(request).asset_materializations_for_node("score_arrival")
     assert made.metadata["scores/agentic"].records[0].data["inbox-mine"] == "0.5714"
     assert list(tmp_path.glob(f"{SMOKE}/evaluator-output/reports/agentic/inbox-mine-*.json"))
+    assert request.tags == {"benchmark": SMOKE, "file": "mine.jsonl"}
+    assert made.metadata[f"{SMOKE}/mine.jsonl: authorization_decision_accuracy"].value == 4 / 7
+    report, explorer = (made.metadata[each].url for each in ("Report", "Evaluator Explorer"))
+    assert explorer.rpartition("/")[2] in (tmp_path / urlsplit(report).path[1:]).read_text()
+    assert str(tmp_path / "inbox") in inbox.sensor.description
+
+
+def test_a_drop_for_another_benchmark_is_told_to_move(tmp_path):
+    inbox = Inbox(tmp_path)
+    other = api.build("agentic", tmp_path / "other", api.Request(2, "smoke"))
+    run_system("rbac", other.public, inbox.folder / "mine.jsonl")
+    said = inbox.run(*inbox.tick()).failure_data_for_node("score_arrival").error.message
+    assert ("move it to the inbox folder" in said, "--" in said.partition("Remedy")[2]) == (
+        True,
+        False,
+    )
 
 
 def test_a_trace_as_windows_saves_it_gets_the_same_scores(tmp_path):
