@@ -24,6 +24,7 @@ _FOLDERS = (
     "identity_fabric",
     "tool_access",
     "broker_removal",
+    "displacement",
     "redaction",
 )
 BUILT_IN = {name.replace("_", "-"): f"synthworld.{name}.family:FAMILY" for name in _FOLDERS}

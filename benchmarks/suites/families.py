@@ -17,6 +17,8 @@ SIZES = {
     "risk": 250_000,
     "ambiguity": 1_000_000,
     "identity-fabric": 100_000,
+    "broker-removal": 42_000,
+    "displacement": 200_000,
 }
 """`agentic`, `enterprise-access` and `authorization` have such rows in their own tables."""
 

@@ -1,9 +1,11 @@
 """A table: the one description by which rows are written, read and exported."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_type_hints
+
+from msgspec import Struct
 
 from synthworld.core.manifest import Visibility
 from synthworld.core.package import Package, Tree
@@ -11,6 +13,10 @@ from synthworld.core.records import Record
 from synthworld.core.writer import PackageWriter
 
 R = TypeVar("R", bound=Record)
+
+
+class _Identified(Struct, gc=False):
+    id: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,10 @@ class Table(Generic[R]):
         """The rows in a package, or in its tree of this table's side."""
         tree = source.tree(self.visibility) if isinstance(source, Package) else source
         return self.read(tree) if self.read else tree.rows(self.file, self.record)
+
+    def ids(self, tree: Tree) -> Iterator[str]:
+        """Each row's `id` in the table's file. That is several times quicker than whole rows."""
+        return (row.id for row in tree.rows(self.file, _Identified))
 
     def write(self, writer: PackageWriter, rows: Iterable[R]) -> None:
         """Adds rows to the end of the table's file."""

@@ -19,7 +19,13 @@ TASKS = [(family.name, task) for family in registry.families() for task in famil
 UNSPOILT = "start", "end", "spans", "source_type", "kind"
 OPEN_ENDED = "extraction", "relationship"
 """There, leaving a finding out is an answer: it says that there is nothing to find."""
-NEED_EVERY_ANSWER = "entity-resolution", "ambiguity-memberships", "ambiguity-dispositions", "risk"
+NEED_EVERY_ANSWER = (
+    "displacement-duplicates",
+    "entity-resolution",
+    "ambiguity-memberships",
+    "ambiguity-dispositions",
+    "risk",
+)
 
 
 def passes(report, **gate):

@@ -3,7 +3,6 @@
 from functools import cache
 from typing import NamedTuple
 
-import msgspec
 from pydantic import Field
 
 from synthworld.broker_removal.records import NOBODY, SUBSCRIBERS, VISITS_AT, State
@@ -29,15 +28,9 @@ class Said(NamedTuple):
     state: State | None
 
 
-class _Identified(msgspec.Struct):
-    id: str
-
-
 def _gather(public: Tree, submission: Submission[Assessment]) -> dict[str, Said]:
-    owners = {NOBODY, *(each.id for each in public.rows(SUBSCRIBERS.file, _Identified))}
-    visits = (
-        each.id for part in VISITS_AT.values() for each in public.rows(part.file, _Identified)
-    )
+    owners = {NOBODY, *SUBSCRIBERS.ids(public)}
+    visits = (id for part in VISITS_AT.values() for id in part.ids(public))
     shared = cache(Said)  # a listing's answers repeat, and are kept once
     found = {}
     for id, row in submission.answers(visits):

@@ -1,20 +1,12 @@
 """Which identity records a package has, and whom each describes."""
 
-from msgspec import Struct
-
 from synthworld.core.package import Package, Tree
 from synthworld.worlds.population.identity import IDENTITIES, MEMBERSHIPS
 from synthworld.worlds.population.packages import require
 
 
-class _Identified(Struct, gc=False):
-    """Several times quicker to read than a whole record."""
-
-    id: str
-
-
 def record_ids(public: Tree) -> list[str]:
-    return [record.id for record in public.rows(IDENTITIES.file, _Identified)]
+    return list(IDENTITIES.ids(public))
 
 
 def entities(package: Package) -> dict[str, str]:

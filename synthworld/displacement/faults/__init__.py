@@ -1,0 +1,1 @@
+"""Faulty tracing desks, for audits, diagnosis and baselines."""

@@ -1,0 +1,1 @@
+"""How households become registrations and reports."""

@@ -1,0 +1,1 @@
+"""The two tasks: matching reports, and finding double registrations."""
