@@ -20,7 +20,9 @@ FAMILY = Family(
         Task(
             name="agentic",
             title="Agent authority",
-            description="Allow or deny each agent's action, when it happens and at an audit.",
+            description="Allow or deny each action that an AI agent attempts on someone's behalf, "
+            "when it happens and again at a later audit.",
+            glossary=own("task.glossary:GLOSSARY"),
             suffix=".jsonl",
             prediction=own("task.trace:ObservedActionTrace"),
             validate=own("task.scoring:validate"),

@@ -4,7 +4,7 @@ from functools import partial
 
 from synthworld.ambiguity.records import PAIRS, VERDICTS
 from synthworld.core.config import DEFAULT_SEED
-from synthworld.core.family import Family, Task, lazy_within
+from synthworld.core.family import Family, Task, lazy, lazy_within
 from synthworld.worlds.population.config import PeopleConfig
 from synthworld.worlds.population.family import VERSION, by_town, shared
 from synthworld.worlds.population.identity import IDENTITIES, MEMBERSHIPS
@@ -14,7 +14,9 @@ own = lazy_within(__package__)
 DISPOSITIONS = Task(
     name="ambiguity-dispositions",
     title="Ambiguous pairs",
-    description="Say whether the evidence on two records justifies a merge, a split or neither.",
+    description="Say whether the evidence shows two records to be one person (merge), two people "
+    "(separate), or is not enough to tell (insufficient).",
+    glossary=own("task.glossary:DISPOSITIONS"),
     suffix=".json",
     prediction=own("task.dispositions:Prediction"),
     validate=own("task.dispositions:READER.validate"),
@@ -40,6 +42,7 @@ CLUSTERS = Task(
     name="ambiguity-memberships",
     title="Clusters of ambiguous records",
     description="Group the records by person, where the evidence is thin or conflicts.",
+    glossary=lazy("synthworld.worlds.population.glossary:CLUSTERS"),
     suffix=".json",
     prediction=shared("assignments:Prediction"),
     validate=shared("assignments:READER.validate"),

@@ -8,7 +8,9 @@ own = lazy_within(__package__)
 
 TASK = Task(
     name="authorization",
-    description="Allow or deny each access request, and say what each mechanism decides.",
+    description="Allow or deny each request for access in an organisation, by its roles, "
+    "attributes and relationships, and say what each of those decides.",
+    glossary=own("task.glossary:GLOSSARY"),
     suffix=".jsonl",
     prediction=own("task.prediction:CellPrediction"),
     validate=own("task.scoring:READER.validate"),

@@ -10,6 +10,7 @@ from synthworld.cli import options as o
 from synthworld.core import text
 from synthworld.core.errors import SynthWorldError, UsageError
 from synthworld.core.package import Package
+from synthworld.scoring.summary import summary as summary_of
 
 TaskName = Annotated[
     str, Argument(metavar="TASK", help="As a rule, the name of the benchmark's family.")
@@ -53,14 +54,14 @@ def evaluate(
     seed: o.Seed = None,
     persona_count: PersonaCount = None,
     summary: Annotated[
-        bool, Option("--summary", help="Print a table and a diagnosis, not JSON.")
+        bool, Option("--summary", help="Print what went wrong and the scores, not JSON.")
     ] = False,
     diagnose: Annotated[bool, Option("--diagnose", help="Add a diagnosis to the JSON.")] = False,
 ) -> None:
     source = api.Source(benchmark_root, public, answers, seed, persona_count, golden)
     report = api.evaluate(task, predictions, source, diagnose=summary or diagnose)
     if summary:
-        o.say(text.summary(report))
+        o.say(summary_of(report, registry.task(task)[1]))
     else:
         o.say_json(report)
 

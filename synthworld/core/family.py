@@ -80,6 +80,14 @@ class Task:
     flat: FlatTable[Any] | None = None
     """The table that a release holds under the task's name, if people train or prompt on it."""
 
+    @property
+    def heading(self) -> str:
+        return self.title or self.name.replace("-", " ").capitalize()
+
+    def rank(self, metric: str) -> int:
+        """A metric's place in the headline. The others share the place after it."""
+        return (*self.headline, metric).index(metric)
+
 
 @dataclass(frozen=True)
 class Family:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from synthworld.core.report import ANY_FIELD, Failure, Metric, Slice, Unlisted
+from synthworld.core.report import ANY_FIELD, Failure, Metric, Unlisted
 from synthworld.core.rules import AND
 
+WRONG = "wrong"
+"""The outcome of a slice that counts every wrong case."""
 _INITIALS = re.compile(r"\b(f1|ssd|dsd|rbac|abac|rebac)\b", re.IGNORECASE)
 
 
@@ -15,12 +17,15 @@ class Glossary:
     meanings: Mapping[str, str] = field(default_factory=dict)
     """A sentence for each metric, rule and kind of case whose name does not say enough."""
     mistakes: Mapping[str, str] = field(default_factory=dict)
-    """What a system did wrong, by a wrong case's kind, its field or a metric that it spoils."""
+    """What a system did wrong, by a wrong case's kind, field, spoilt metric or slice."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """A few words for each code that is not plain once its underscores are spaces."""
 
     def label(self, code: str) -> str:
+        if " " in code:  # a name, such as a user's group
+            return code
         plain = _INITIALS.sub(lambda found: found[0].upper(), code.replace("_", " "))
+        plain = plain.replace("REBAC", "ReBAC")
         return self.labels.get(code, plain)
 
     def heading(self, code: str) -> str:
@@ -47,15 +52,13 @@ class Glossary:
         answer = self.label(case.field or ANY_FIELD)
         if case.is_blank:
             return f"Gave no {answer}"
-        fitting = (said for key, said in self.mistakes.items() if key in (case.field, *case.spoils))
+        keys = {case.field, *case.spoils, *(value for _, value in case.within)}
+        fitting = (said for key, said in self.mistakes.items() if key in keys)
         return next(fitting, f"Gave the wrong {answer}")
 
-
-def is_counted(case: Failure | Unlisted, counted: Slice) -> bool:
-    """Whether a wrong case is one of those that a slice counts."""
-    has_outcome = counted.outcome in ("wrong", case.kind, *case.spoils)
-    dimensions = {dimension for dimension, _ in case.within}
-    if counted.dimension in dimensions:
-        return has_outcome and (counted.dimension, counted.value) in case.within
-    own = [case.rule] if counted.dimension == "rule" else ["all", case.kind, case.scope]
-    return has_outcome and counted.value in own
+    def counting(self, dimension: str, outcome: str) -> str:
+        """The title of the slices that have this dimension and outcome."""
+        by = f" by {self.label(dimension)}" if dimension != "overall" else ""
+        if outcome in self.mistakes:
+            return f"{self.mistakes[outcome]}{by and ','}{by}"
+        return f"Wrong cases{by}" if outcome == WRONG else f"Errors{by}: {self.label(outcome)}"

@@ -128,9 +128,13 @@ class Unlisted(Model):
 
 
 class Finding(Model):
-    """One part of a diagnosis. `cases` has the ids that it accounts for, by the wrong field."""
+    """One part of a diagnosis. `cases` has the ids that it accounts for, by the wrong field.
+
+    `examined` counts the ids with errors that the diagnosis looked at, which may be a sample.
+    """
 
     description: str
+    examined: int | None = None
     cases: dict[str, tuple[str, ...]] = Field(default_factory=dict)
 
     @property
@@ -228,6 +232,16 @@ class Report(Model):
         named = len(self.failures) + sum(len(each.ids) for each in self.unlisted)
         counts_all = "failures" in self.model_fields_set and not self.hides_unanswered
         return counts_all and named >= self.failure_count
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return *(self.suspects or ()), *self.patterns
+
+    @property
+    def wrong_ids(self) -> set[str]:
+        """Several wrong cases may have one id, such as the spans of a page."""
+        further = (id for alike in self.unlisted for id in alike.ids)
+        return {*(failure.id for failure in self.failures), *further}
 
     def metric(self, name: str, scope: str | None = None) -> Metric:
         return {(metric.name, metric.scope): metric for metric in self.metrics}[name, scope]

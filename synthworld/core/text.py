@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from itertools import chain, islice
 
-from synthworld.core.report import ANY_FIELD, Audit, Failure, Metric, Report, Suggestion
+from synthworld.core.report import ANY_FIELD, Audit, Failure, Report, Suggestion
 
 
 def printable(text: str) -> str:
@@ -30,12 +30,8 @@ def table(rows: Iterable[Sequence[object]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def summary(report: Report) -> str:
-    """The metrics, the first wrong cases, the diagnosis, and what is or may be left out."""
-    metrics = table([("Metric", "Value", "Support", "95% interval"), *map(_row, report.metrics)])
-    cases = wrong_cases(report) if report.failure_count else ""
-    advice = diagnosis(report, shown=3), suggestion(report, shown=3)
-    return paragraphs(metrics, coverage(report), cases, *advice)
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def paragraphs(*parts: str) -> str:
@@ -53,25 +49,27 @@ def wrong_cases(
         for group in report.unlisted
         for id in group.ids
     )
-    lines = chain((_wrong_case(case, field) for case in detailed), bare)
+    lines = chain((wrong_case(case, field) for case in detailed), bare)
     return "\n".join([f"{title}: {report.failure_count:,}", *islice(lines, shown)])
 
 
-def _wrong_case(case: Failure, field: str | None) -> str:
+def wrong_case(case: Failure, field: str | None = None) -> str:
     also = "" if field in (None, case.field) else f"{field} is wrong, and "
-    observed = "missing" if case.observed is None else case.observed
-    answer = f"{case.field or ANY_FIELD} is {observed}, expected {case.expected}"
+    observed = "missing" if case.observed is None else _brief(case.observed)
+    answer = f"{case.field or ANY_FIELD} is {observed}, expected {_brief(case.expected)}"
     return f"  {case.id}: {also}{answer} ({case.why})"
+
+
+def _brief(value: object) -> str:
+    """A list, with each id in it cut short."""
+    if not isinstance(value, list | tuple):
+        return str(value)
+    return f"[{', '.join(short(_brief(each)) for each in value)}]"
 
 
 def label(name: str, scope: str | None, family: str | None = None) -> str:
     """A metric as people see it named: `family/name [scope]`."""
     return (f"{family}/" if family else "") + name + (f" [{scope}]" if scope else "")
-
-
-def _row(metric: Metric) -> tuple[str, str, int, str]:
-    interval = "{:.3f} to {:.3f}".format(*metric.interval) if metric.interval else ""
-    return label(metric.name, metric.scope), metric.shown, metric.support, interval
 
 
 def diagnosis(report: Report, shown: int | None = None, of_some: bool = False) -> str:
@@ -99,7 +97,18 @@ def diagnosis(report: Report, shown: int | None = None, of_some: bool = False) -
         here = f" It accounts for {len(pattern.ids):,} of these cases." if of_some else ""
         share = f"{pattern.wrong:,} of {pattern.support:,} such cases are wrong.{here}"
         lines += [f"  {pattern.description}", f"    {share}"]
-    return "\n".join(lines)
+    return "\n".join(filter(None, [*lines, "" if of_some else sampled(report)]))
+
+
+def sampled(report: Report) -> str:
+    """Says so, if the diagnosis looked at only some of the wrong cases."""
+    examined = [each.examined for each in report.findings if each.examined]
+    if examined and examined[0] < len(report.wrong_ids):
+        return f"These counts are of a sample of {examined[0]:,} of the wrong cases."
+    stored = [each.errors for each in report.suspects or () if not each.cases]
+    if stored and stored[0] < report.failure_count:
+        return f"These counts are of a sample of {stored[0]:,} errors."
+    return ""
 
 
 def coverage(report: Report) -> str:

@@ -16,6 +16,7 @@ TABLES = IDENTITIES, MEMBERSHIPS, HARD_CASES
 TASK = Task(
     name="entity-resolution",
     description="Group the records that are about the same person.",
+    glossary=own("glossary:GLOSSARY"),
     suffix=".json",
     prediction=shared("assignments:Prediction"),
     validate=shared("assignments:READER.validate"),

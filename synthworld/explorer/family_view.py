@@ -11,6 +11,9 @@ from synthworld.core.report import Failure, Report
 from synthworld.explorer.artifacts import Annotation, Projection
 from synthworld.explorer.figures import Chart, Excerpt, Records
 
+DECIDES = "▶ "
+"""Marks the lines of some evidence that decide the answer. A page shows those first."""
+
 
 class Note(NamedTuple):
     """A wrong case in names and sentences. `case` is the id that opens it in Explorer."""
@@ -24,6 +27,10 @@ class Note(NamedTuple):
     remark: str | None = None
     """In place of the failure's own `why`."""
 
+    @property
+    def deciding(self) -> list[str]:
+        return [line.replace(DECIDES, "").strip() for line in self.why if DECIDES in line]
+
 
 class View(ABC):
     first_kind = ""
@@ -34,6 +41,12 @@ class View(ABC):
     """The family's own scripts and styles, in the order in which they run."""
     evaluator_web_files: Sequence[Path] = ()
     """Further ones, which a public page never gets."""
+    room = 3000
+    """How many wrong cases of a task the sample of a large world takes in."""
+
+    def fits(self, public: Tree) -> bool:
+        """Whether a page holds the whole world."""
+        return self.project(public, None, ()).sample is None
 
     @abstractmethod
     def project(self, public: Tree, focus: str | None, include: Collection[str]) -> Projection:

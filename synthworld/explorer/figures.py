@@ -35,21 +35,38 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Records:
-    """Records side by side. A cell is its text, and whether another record has the same."""
+    """Records side by side. A cell is its text, and "shared" or "conflict" where it is either."""
 
     macro: ClassVar[str] = "records"
     headings: list[str]
-    rows: dict[str, list[tuple[object, bool]]]
+    rows: dict[str, list[tuple[object, str]]]
     has_more: bool
+
+    @property
+    def is_marked(self) -> bool:
+        return any(mark for row in self.rows.values() for _, mark in row)
 
     @classmethod
     def of(
-        cls, headings: list[str], records: Sequence[Mapping[str, object]], has_more: bool = False
+        cls,
+        headings: list[str],
+        records: Sequence[Mapping[str, object]],
+        has_more: bool = False,
+        sides: Sequence[int] = (),
     ) -> "Records":
-        rows = {}
-        for name in dict.fromkeys(name for record in records for name in record):
-            values = [record.get(name, "") for record in records]
-            rows[name] = [(value, bool(value) and values.count(value) > 1) for value in values]
+        """A record is compared with those of other `sides`. By default each is on its own."""
+        sides = sides or range(len(records))
+
+        def cell(name: str, own: int) -> tuple[object, str]:
+            value = records[own].get(name, "")
+            opposite = (each for at, each in enumerate(records) if sides[at] != sides[own])
+            others = [each[name] for each in opposite if each.get(name)]
+            if not (value and others):
+                return value, ""
+            return value, "shared" if value in others else "conflict"
+
+        names = dict.fromkeys(name for record in records for name in record)
+        rows = {name: [cell(name, at) for at in range(len(records))] for name in names}
         return cls(headings, rows, has_more)
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from uuid import UUID, uuid5
 
 from synthworld.core.errors import SynthWorldError
+from synthworld.core.text import counted as counted
 from synthworld.core.text import in_utc
 from synthworld.explorer import artifacts as a
 
@@ -38,10 +39,6 @@ def identify(domain: str, *parts: str | None) -> str:
 
 def words(name: str) -> str:
     return name.replace("_", " ")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def properties(facts: Mapping[str, object]) -> tuple[a.Property, ...]:

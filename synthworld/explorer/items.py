@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from synthworld import registry
@@ -47,6 +48,10 @@ class Item(NamedTuple):
         targets = [link.target for link in self.links]
         return [self.parent, *targets] if self.parent else targets
 
+    @property
+    def weight(self) -> int:
+        return 1 + len(self.named)
+
 
 class Truth(NamedTuple):
     """Something that the evaluator knows about the item with this id."""
@@ -74,7 +79,12 @@ class Names:
             return value
         if value in self.items:
             return self.items[value].label
-        return _UUID.sub(lambda id: self.of(id[0]) if id[0] in self.items else short(id[0]), value)
+        return with_names(value, self.items)
+
+
+def with_names(text: str, items: Mapping[Any, Item]) -> str:
+    """Each UUID becomes its item's label, or is cut short."""
+    return _UUID.sub(lambda id: items[id[0]].label if id[0] in items else short(id[0]), text)
 
 
 def _texts(value: object) -> Iterator[str]:
@@ -115,7 +125,7 @@ class ItemView(View):
             expected=names.of(failure.expected),
             observed=names.of(failure.observed),
             case=failure.id if is_item else None,
-            remark=words(names.of(failure.why)),
+            remark=names.of(failure.why),
         )
 
     def notes(self, package: Package, failures: Collection[Failure]) -> Iterator[Note]:
@@ -129,6 +139,10 @@ class ItemView(View):
             if id in nodes:
                 kind = kind or label.lower().replace(" ", "_")
                 yield annotation(nodes[id], kind, label, str(as_text(value)), **facts)
+
+    def fits(self, public: Tree) -> bool:
+        weights = accumulate(item.weight for item in self.items(public))
+        return all(weight <= WHOLE_WEIGHT for weight in weights)
 
     def project(self, public: Tree, focus: str | None, include: Collection[str]) -> Projection:
         items, counts = _chosen(partial(self.items, public), focus, set(include))
@@ -175,7 +189,7 @@ def _chosen(
     for item in track(read(), "Sampling"):
         kind, id = item.key
         counts[kind] += 1
-        weight += 1 + len(item.named)
+        weight += item.weight
         if weight <= WHOLE_WEIGHT:
             whole.append(item)
         if id in include or id == focus or (not focus and counts[kind] <= FIRST_OF_A_KIND):
@@ -194,7 +208,7 @@ def _with_neighbours(
     kept = {item.key: item._replace(links=item.links[:SAMPLED_LINKS]) for item in starts}
     named = {key for item in kept.values() for key in item.named}
     room = dict.fromkeys([*kept, *named], breadth)
-    weight = sum(1 + len(item.named) for item in kept.values())
+    weight = sum(item.weight for item in kept.values())
     for item in track(read(), "Collecting"):
         hub = next((key for key in item.named if room.get(key)), None)
         if item.key not in kept and (item.key in named or (hub and weight < WHOLE_WEIGHT // 2)):

@@ -5,12 +5,13 @@ from html import escape
 
 import pandas as pd
 
-from synthworld import api, registry
+from synthworld import api
 from synthworld.core import text
-from synthworld.core.errors import SynthWorldError, UsageError
-from synthworld.core.glossary import Glossary
+from synthworld.core.errors import SynthWorldError
 from synthworld.core.report import Report
 from synthworld.explorer import views
+from synthworld.explorer.submissions import glossary_of, task_of
+from synthworld.scoring.summary import summary
 
 _METRIC_COLUMNS = "metric", "scope", "value", "low", "high", "support", "lower_is_better", "meaning"
 _CASE_COLUMNS = "id", "mistake", "kind", "rule", "scope", "field", "expected", "observed", "why"
@@ -26,7 +27,8 @@ def as_html(report: Report) -> str:
 
 
 def as_text(report: Report) -> str:
-    return text.summary(report)
+    found = task_of(report)
+    return summary(report, found[1]) if found else text.wrong_cases(report)
 
 
 def _page(report: Report) -> bytes:
@@ -38,16 +40,9 @@ def _page(report: Report) -> bytes:
     return views.report_page(reports)
 
 
-def _glossary(report: Report) -> Glossary:
-    try:
-        return registry.task(report.task_name or report.task)[1].glossary
-    except UsageError:
-        return Glossary()
-
-
 def metrics_table(report: Report) -> pd.DataFrame:
     """A field that the system does not report has no value, which is not a score of 0."""
-    glossary, rows = _glossary(report), []
+    glossary, rows = glossary_of(report), []
     for metric in report.metrics:
         value = None if metric.reported == 0 else metric.value
         figures = value, *(metric.interval or (None, None)), metric.support
@@ -59,7 +54,7 @@ def metrics_table(report: Report) -> pd.DataFrame:
 
 def wrong_cases_table(report: Report) -> pd.DataFrame:
     """Where a long report keeps only a case's id, the last three columns are empty."""
-    glossary = _glossary(report)
+    glossary = glossary_of(report)
     rows = [dict(case, mistake=glossary.mistake(case)) for case in report.failures]
     for alike in report.unlisted:
         shared = dict(alike, mistake=glossary.mistake(alike))

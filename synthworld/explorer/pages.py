@@ -11,12 +11,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from synthworld.core.canonical import canonical
+from synthworld.core.text import counted, sampled
 from synthworld.explorer.artifacts import WATERMARK
 from synthworld.explorer.graph import words
 
 _HERE = Path(__file__).parent
 WEB = _HERE / "web"
-_INITIALS = re.compile(r"\b(f1|ssd|dsd|rbac|abac)\b", re.IGNORECASE)
 _MODULE_SYNTAX = re.compile(r'^import [^;]+ from "[^"]+";\n|^export ', re.MULTILINE)
 
 
@@ -26,7 +26,7 @@ def _text(path: Path) -> str:
 
 def _allowed(texts: Sequence[str]) -> str:
     digests = (b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in texts)
-    return " ".join(f"'sha256-{digest}'" for digest in digests) or "'none'"
+    return " ".join(f"'sha256-{digest}'" for digest in digests)
 
 
 def _embedded(value: object) -> Markup:
@@ -42,8 +42,8 @@ def _plain(value: object) -> str:
     return "none" if value is None else str(value).lower() if type(value) is bool else str(value)
 
 
-def heading(name: str) -> str:
-    return _INITIALS.sub(lambda found: found[0].upper(), words(name).replace("-", " ").capitalize())
+def _sentence(text: str) -> str:
+    return text and text[0].upper() + text[1:].removesuffix(".") + "."
 
 
 @cache
@@ -58,11 +58,19 @@ def _templates() -> Environment:
     )
     environment.filters |= {
         "words": words,
-        "heading": heading,
+        "sentence": _sentence,
+        "sampled": sampled,
+        "counted": counted,
+        "embedded": _embedded,
         "plain": _plain,
         "n": "{:,}".format,
     }
     return environment
+
+
+def _cytoscape() -> str:
+    notice = f"/* Cytoscape.js\n{_text(_HERE / 'vendor/cytoscape.LICENSE')}*/\n"
+    return notice + _text(_HERE / "vendor/cytoscape.min.js")
 
 
 def render(
@@ -71,14 +79,14 @@ def render(
     *,
     data: Mapping[str, object] | None = None,
     watermarked: bool,
+    draws_graphs: bool = False,
     **context: object,
 ) -> bytes:
     """An inline script cannot import, so the scripts among `web_files` are joined into one."""
     style = "".join(_text(path) for path in web_files if path.suffix == ".css")
     modules = [_MODULE_SYNTAX.sub("", _text(path)) for path in web_files if path.suffix == ".js"]
-    notice = f"/* Cytoscape.js\n{_text(_HERE / 'vendor/cytoscape.LICENSE')}*/\n"
-    cytoscape = notice + _text(_HERE / "vendor/cytoscape.min.js")
-    scripts = [cytoscape, "".join(modules)] if modules else []
+    scripts = [_cytoscape()] if draws_graphs else []
+    scripts.append("".join(modules))
     policy = (
         f"default-src 'none'; script-src {_allowed(scripts)}; style-src {_allowed([style])}; "
         "img-src data:; connect-src 'none'; base-uri 'none'; form-action 'none'"

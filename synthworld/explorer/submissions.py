@@ -1,37 +1,72 @@
 """Systems' answers and wrong cases, as the evaluator's pages show them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from synthworld import api
+from synthworld import api, registry
 from synthworld.core.errors import SynthWorldError
+from synthworld.core.family import Family, Task
+from synthworld.core.glossary import Glossary
 from synthworld.core.package import Package
-from synthworld.core.report import Failure, Report
+from synthworld.core.report import Failure, Report, Unlisted
+from synthworld.core.text import sampled
 from synthworld.explorer.artifacts import Projection
 from synthworld.explorer.family_view import view_of
-from synthworld.scoring.wrong_cases import LISTED_PER_KIND, MAX_FAILURES
+from synthworld.scoring.wrong_cases import MAX_FAILURES, abridged, batches
 
-MAX_REVIEWED = 200
+_DETAILS = {"id", "expected", "observed", "why"}
 
 
-def listed(report: Report) -> dict[str | None, list[Failure]]:
-    """The wrong cases that a report page shows, by kind."""
-    kinds: dict[str | None, dict[str, Failure]] = {}
-    for failure in report.failures:
-        kinds.setdefault(failure.kind, {}).setdefault(failure.id, failure)
-    return {kind: list(cases.values())[:LISTED_PER_KIND] for kind, cases in kinds.items()}
+def task_of(report: Report) -> tuple[Family, Task] | None:
+    """A report that does not name its task is known by having most of the task's headline."""
+    tasks = [(family, task) for family in registry.families() for task in family.tasks]
+    if report.task_name:
+        return next((each for each in tasks if each[1].name == report.task_name), None)
+    names = {metric.name for metric in report.metrics}
+
+    def share(task: Task) -> float:
+        return len(names.intersection(task.headline)) / max(1, len(task.headline))
+
+    family, task = max(tasks, key=lambda each: share(each[1]))
+    return (family, task) if share(task) > 0.5 else None
+
+
+def glossary_of(report: Report) -> Glossary:
+    found = task_of(report)
+    return found[1].glossary if found else Glossary()
+
+
+def _in_turns(lists: Iterable[Iterable[str]]) -> Iterator[str]:
+    return filter(None, chain.from_iterable(zip_longest(*lists)))
+
+
+def _under_review(reports: Iterable[Report], room: int) -> list[str]:
+    """Some wrong cases of every system and batch, in turns. Those with details come first."""
+    shown = [abridged(report) for report in reports]
+    detailed = [report.model_copy(update={"unlisted": ()}) for report in shown]
+    alike = (batch.ids for report in detailed for batch in batches(report))
+    others = (batch.ids[:room] for report in shown for batch in report.unlisted)
+    return list(dict.fromkeys(chain(_in_turns(alike), _in_turns(others))))[:room]
+
+
+def held(package: Package, reports: Mapping[str, Report]) -> set[str] | None:
+    """The wrong cases of one task that the package's Explorer is sure to hold. None means all."""
+    view = view_of(package.public)
+    if view is None or view.fits(package.public):
+        return None
+    return set(_under_review(reports.values(), view.room))
 
 
 def reviewed(package: Package, reports: Mapping[str, Report], focus: str | None) -> list[str]:
-    """The cases to add to a sample: some of every system and kind, with their companions."""
-    groups = [group for report in reports.values() for group in listed(report).values()]
-    wrong = (failure.id for failure in chain(*zip_longest(*groups)) if failure)
-    ids = [focus] if focus else list(dict.fromkeys(wrong))[:MAX_REVIEWED]
+    """The cases to add to a sample, with their companions."""
+    view, ids = view_of(package.public), [focus] if focus else []
+    if view is None:
+        return ids
+    for task in () if focus else dict.fromkeys(report.task for report in reports.values()):
+        ids += _under_review((each for each in reports.values() if each.task == task), view.room)
     ids += [part for id in ids if " " in id for part in id.split(" ")]  # the records of a pair
-    if ids and (view := view_of(package.public)):
-        ids.extend(view.companions(package, set(ids)))
-    return ids
+    return [*ids, *view.companions(package, set(ids))] if ids else []
 
 
 def check_reports(reports: Mapping[str, Report], digests: tuple[str, str]) -> None:
@@ -67,17 +102,29 @@ def submissions(
     view = package and view_of(package.public)
     systems: list[dict[str, object]] = []
     for name, report in reports.items():
-        answers, suspects = None, report.suspects or ()
+        found, glossary = task_of(report), glossary_of(report)
+        likeliest = [
+            f"Likely fault, for {each.explained:,} of {each.errors:,} errors: "
+            f"{each.description} {each.caveat or ''} {sampled(report)}"
+            for each in (report.suspects or ())[:1]
+        ]
+        answers = None
         if package and view and name in predictions:
             path = predictions[name]
             answers = view.answers(package, path, ids)
             lacks_details = any(is_shown(id) for group in report.unlisted for id in group.ids)
             is_abridged = len(report.failures) <= MAX_FAILURES
             if is_abridged and (lacks_details or not report.names_every_failure):
-                report = api.score(api.task_of(package, path), package, path, abridge=False)
-        failures: list[object] = [each for each in report.failures if is_shown(each.id)]
+                task = found[1] if found else api.task_of(package, path)
+                report = api.score(task, package, path, abridge=False)
+        failures = [
+            each.model_dump(include=_DETAILS) | _in_words(each, glossary)
+            for each in report.failures
+            if is_shown(each.id)
+        ]
         for group in report.unlisted:
-            failures += ({"id": id, "field": group.field} for id in group.ids if is_shown(id))
+            told = _in_words(group, glossary)
+            failures += ({"id": id} | told for id in group.ids if is_shown(id))
         systems.append(
             {
                 "name": name,
@@ -85,7 +132,11 @@ def submissions(
                 "failures": failures,
                 "failure_count": report.failure_count,
                 "complete": report.names_every_failure,
-                "suspects": [each.model_dump(exclude={"cases"}) for each in suspects[:1]],
+                "suspects": likeliest,
             }
         )
     return systems
+
+
+def _in_words(case: Failure | Unlisted, glossary: Glossary) -> dict[str, object]:
+    return {"field": case.field, "scope": case.scope, "mistake": glossary.mistake(case)}

@@ -117,7 +117,7 @@ def report_page(
         check_reports(reports, (package.public.digest, package.evaluator.digest))
     return render(
         "report.html",
-        [WEB / f"{name}.css" for name in ("base", "truth", "report")],
+        [WEB / name for name in ("base.css", "truth.css", "report.css", "dom.js", "report.js")],
         watermarked=True,
         sections=report.sections(reports, package, failed_gates),
         explorer=explorer,
@@ -139,6 +139,7 @@ def _explorer(projection: Projection, layout: Layout, truth: Mapping[str, object
         [*files, WEB / "main.js"],
         data={"synthworld-projection": projection, "synthworld-layout": layout, **truth},
         watermarked=bool(truth),
+        draws_graphs=True,
         projection=projection,
         view=view,
     )

@@ -8,7 +8,9 @@ own = lazy_within(__package__)
 
 TASK = Task(
     name="identity-fabric",
-    description="Say who holds which groups, roles, accounts and access at each checkpoint.",
+    description="Say who holds which groups, roles, accounts and access in an organisation's "
+    "directory, at each of several points in time (checkpoints).",
+    glossary=own("task.glossary:GLOSSARY"),
     suffix=".json",
     prediction=own("task.prediction:Prediction"),
     validate=own("task.scoring:validate"),

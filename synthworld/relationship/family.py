@@ -23,7 +23,9 @@ class RelationshipConfig(PeopleConfig):
 TASK = Task(
     name="relationship",
     title="Relationship inference",
-    description="Find the ties that have evidence from both sides, and cite that evidence.",
+    description="Find the pairs of people who are neighbours or contacts, where public links "
+    "point both ways between them, and cite those links.",
+    glossary=own("glossary:GLOSSARY"),
     suffix=".json",
     prediction=own("task:Prediction"),
     validate=own("task:READER.validate"),

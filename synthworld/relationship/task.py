@@ -96,15 +96,17 @@ def _control_pairs(package: Package) -> tuple[Pairs, int]:
 
 def _failures(predicted: Cited, true: Truth, one_way: Pairs) -> Iterator[WrongCase]:
     for key in sorted(predicted.keys() ^ true.keys()):
+        within = [("edge_kind", str(key[2]))]
         if key in true:
-            kind, why = "missed_edge", f"{' and '.join(sorted(true[key]))} point both ways"
+            kind, why = "missed_edge", "each of the two names the other"
         elif key[:2] in one_way:
             kind, why = "false_edge", "only one of the two names the other"
+            within.append(("unilateral_control", "all"))
         else:
             kind, why = "false_edge", "no two associations of this kind join them"
         expected, observed = (key[2], None) if key in true else (None, key[2])
-        own_id = f"{key[0]} {key[1]}"
-        yield WrongCase(own_id, kind, "kind", expected, observed, why, spoils=_SPOILS[kind])
+        case = WrongCase(f"{key[0]} {key[1]}", kind, "kind", expected, observed, why)
+        yield case._replace(spoils=_SPOILS[kind], within=tuple(within))
 
 
 def _miscited(predicted: Cited, true: Truth) -> Iterator[WrongCase]:

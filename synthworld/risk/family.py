@@ -15,7 +15,9 @@ TABLES = CASES, ASSESSMENTS
 TASK = Task(
     name="risk",
     title="Risk calibration",
-    description="Give each person's breaches a score, a band and a probability for each band.",
+    description="From the data breaches that a person was caught in, give a risk score from 0 to "
+    "100, its band, and a probability for each band.",
+    glossary=own("glossary:GLOSSARY"),
     suffix=".json",
     prediction=own("task:Prediction"),
     validate=own("task:READER.validate"),

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Metric, Report
 from synthworld.risk.records import ASSESSMENTS, BANDS, CASES, Assessment, Band
+from synthworld.risk.truth import band_limits
 from synthworld.scoring import measures
 from synthworld.scoring.calibration import calibration_bins
 from synthworld.scoring.predictions import Form, PredictionRow, Word
@@ -139,10 +140,18 @@ def _calibration(outcomes: Outcomes) -> list[dict[str, Any]]:
     )
 
 
+def _within(true: Assessment, said: Prediction) -> tuple[tuple[str, str], ...]:
+    gap = BANDS.index(said.band) - BANDS.index(true.band)
+    if not gap and said.score is not None:
+        gap = said.score - true.score
+    direction = [("direction", "too_high" if gap > 0 else "too_low")] if gap else []
+    return *direction, ("true_band", true.band)
+
+
 def _wrong_cases(outcomes: Outcomes) -> Iterator[WrongCase]:
     """Each case once, for the worst of its band, its score and its probabilities."""
     for true, said in outcomes:
-        id, why = true.case_id, f"its {len(true.factors)} breaches score {true.score}"
+        id, why = true.case_id, f"its breaches score {true.score}, and {band_limits(true.band)}"
         shares = dict(said.band_probabilities or ())
         wrong: list[tuple[str, str, object, object]] = []
         if said.band != true.band:
@@ -154,7 +163,7 @@ def _wrong_cases(outcomes: Outcomes) -> Iterator[WrongCase]:
             wrong.append(("wrong_likeliest_band", "band_probabilities", true.band, likeliest))
         if wrong:
             spoils = tuple(name for _, field, _, _ in wrong for name in _METRICS_OF[field])
-            yield WrongCase(id, *wrong[0], why, spoils=spoils)
+            yield WrongCase(id, *wrong[0], why, spoils=spoils, within=_within(true, said))
 
 
 def score(package: Package, path: Path) -> Report:

@@ -1,6 +1,7 @@
 """The formula `breach-exposure-v1`, and the check that a benchmark's answers follow it."""
 
 from collections.abc import Hashable
+from functools import cache
 
 from synthworld.core.package import Package
 from synthworld.core.report import Audit
@@ -36,6 +37,13 @@ DATA_POINTS: dict[DataClass, int] = {
 
 def band_of(score: int) -> Band:
     return BANDS[min(score // 25 + 1, 4)] if score else "none"
+
+
+@cache
+def band_limits(band: Band) -> str:
+    scores = [score for score in range(101) if band_of(score) == band]
+    limits = f"from {scores[0]} to {scores[-1]}" if len(scores) > 1 else f"just {scores[0]}"
+    return f"the band “{band}” is {limits}"
 
 
 def _factor(breach: ObservedBreach) -> Factor:

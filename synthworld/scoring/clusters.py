@@ -14,6 +14,8 @@ MAX_SHOWN = 8
 
 Labels = Mapping[str, Hashable]
 """Each record's cluster or entity."""
+Within = dict[tuple[str, Hashable], set[tuple[str, str]]]
+"""The slices that count a cluster's "false_merge", or an entity's "false_split"."""
 
 
 class Partition:
@@ -107,9 +109,12 @@ class Overlap:
 
 
 def wrong_cases(
-    predicted: Labels, true: Labels, overlap: Overlap, bcubed: str
+    predicted: Labels, true: Labels, overlap: Overlap, bcubed: str, within: Within | None = None
 ) -> Iterator[WrongCase]:
     """Each cluster that mixes people, and each person who is split."""
+
+    def slices(kind: str, label: Hashable) -> tuple[tuple[str, str], ...]:
+        return tuple(sorted((within or {}).get((kind, label), ())))
 
     def spoils(side: str) -> tuple[str, ...]:
         return tuple(f"{stem}_{name}" for stem in ("pairwise", bcubed) for name in (side, "f1"))
@@ -119,15 +124,14 @@ def wrong_cases(
     for groups, count in _groups(merged, predicted, true):
         together = [[record for group in groups for record in group]]
         why = f"one cluster holds records of {count:,} people"
-        values = groups, together, why
-        yield WrongCase(
-            groups[0][0], "false_merge", "clusters", *values, spoils=spoils("precision")
-        )
+        case = WrongCase(groups[0][0], "false_merge", "clusters", groups, together, why)
+        counted = slices("false_merge", predicted[case.id])
+        yield case._replace(spoils=spoils("precision"), within=counted)
     for groups, count in _groups(split, true, predicted):
         together = [[record for group in groups for record in group]]
         why = f"one person's records are in {count:,} clusters"
-        values = together, groups, why
-        yield WrongCase(groups[0][0], "false_split", "clusters", *values, spoils=spoils("recall"))
+        case = WrongCase(groups[0][0], "false_split", "clusters", together, groups, why)
+        yield case._replace(spoils=spoils("recall"), within=slices("false_split", true[case.id]))
 
 
 def _mixed(parts: Counter[Hashable]) -> list[Hashable]:

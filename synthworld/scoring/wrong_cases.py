@@ -38,7 +38,7 @@ class WrongCase(NamedTuple):
         return self.observed is None
 
 
-_group = attrgetter(*_SHARED)
+group_of = attrgetter(*_SHARED)
 
 
 class WrongCases:
@@ -50,7 +50,7 @@ class WrongCases:
             self.add(case)
 
     def add(self, case: WrongCase) -> None:
-        group = _group(case)
+        group = group_of(case)
         self._counts[group] += 1
         if len(self.detailed) < MAX_DETAILED or self._counts[group] <= LISTED_PER_KIND:
             self.detailed.append(case)
@@ -78,9 +78,9 @@ def abridged(report: Report) -> Report:
     ranks = []
     for position, failure in enumerate(report.failures):
         of_kind[failure.kind] += 1
-        of_group[_group(failure)] += 1
+        of_group[group_of(failure)] += 1
         early = min(of_kind[failure.kind], LISTED_PER_KIND + 1)
-        ranks.append((early, of_group[_group(failure)], position))
+        ranks.append((early, of_group[group_of(failure)], position))
     kept = {position for *_, position in sorted(ranks)[:MAX_FAILURES]}
     failures: list[Failure] = []
     ids: dict[_Group, list[str]] = defaultdict(list)
@@ -88,17 +88,20 @@ def abridged(report: Report) -> Report:
         if position in kept:
             failures.append(failure)
         else:
-            ids[_group(failure)].append(failure.id)
+            ids[group_of(failure)].append(failure.id)
     for each in report.unlisted:
-        ids[_group(each)] += each.ids
+        ids[group_of(each)] += each.ids
     return report.model_copy(update={"failures": tuple(failures), "unlisted": _unlisted(ids)})
 
 
-def counts_by_kind(report: Report) -> Counter[str | None]:
-    counts = Counter(failure.kind for failure in report.failures)
+def batches(report: Report) -> tuple[Unlisted, ...]:
+    """Every wrong case that a report names, with those that are alike. The detailed come first."""
+    ids: dict[_Group, list[str]] = defaultdict(list)
+    for failure in report.failures:
+        ids[group_of(failure)].append(failure.id)
     for each in report.unlisted:
-        counts[each.kind] += len(each.ids)
-    return counts
+        ids[group_of(each)] += each.ids
+    return _unlisted(ids)
 
 
 def _unlisted(ids: dict[_Group, list[str]]) -> tuple[Unlisted, ...]:

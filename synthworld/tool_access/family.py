@@ -14,6 +14,7 @@ _MCP_OPTIONS = (
 TASK = Task(
     name="tool-access",
     description="Serve just the MCP requests that have a valid token with the tool's scopes.",
+    glossary=own("task.glossary:GLOSSARY"),
     suffix=".jsonl",
     prediction=own("task.prediction:Observation"),
     validate=own("task.prediction:READER.validate"),

@@ -7,7 +7,7 @@ from msgspec import structs
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Failure
 from synthworld.core.text import short
-from synthworld.explorer.family_view import Note
+from synthworld.explorer.family_view import DECIDES, Note
 from synthworld.explorer.graph import Graph, Key, Kind
 from synthworld.explorer.items import Item, ItemView, Link, Names, Truth
 from synthworld.tool_access.placeholders import requests_as_seen
@@ -82,4 +82,5 @@ class ToolAccessView(ItemView):
 
     def note(self, failure: Failure, names: Names) -> Note:
         variation, *lines = (line.strip() for line in failure.why.split("\n"))
-        return super().note(failure, names)._replace(remark=variation, why=tuple(lines))
+        why = f"{DECIDES}{variation[:1].upper()}{variation[1:]}.", *lines
+        return super().note(failure, names)._replace(remark="", why=why)

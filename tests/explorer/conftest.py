@@ -13,7 +13,7 @@ PATIENCE = 60_000
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """`site("smoke")` or `site("risk")`: a package with its baselines' scores and its pages."""
-    return cache(lambda name: Site(name, tmp_path_factory.mktemp(name)))
+    return cache(lambda name, size=None: Site(name, tmp_path_factory.mktemp(name), size))
 
 
 @pytest.fixture(scope="module")

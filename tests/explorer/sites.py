@@ -14,6 +14,12 @@ from tests.support import missing
 TIERS = "asteria", "smoke", "standard", "longitudinal", "adversarial"
 OTHER_FAMILIES = [name for name in registry.family_names() if name != "agentic"]
 SCORED_FAMILIES = [name for name in OTHER_FAMILIES if registry.family(name).tasks]
+TASKS = [
+    ("smoke" if family.name == "agentic" else family.name, task.name)
+    for family in registry.families()
+    for task in family.tasks
+]
+"""Each registered task, after the name of its site."""
 _SIZES = {"enterprise-access": None, "authorization": 300, "identity-fabric": 100}
 _EXAMPLES = 2
 
@@ -32,12 +38,13 @@ def embedded(page, id):
 
 
 class Site:
-    def __init__(self, name, folder):
+    def __init__(self, name, folder, size=None):
         self.folder, self.root = folder, folder / "package"
         if name in TIERS:
             self.package = api.build("agentic", self.root, api.Request(seed=7, tier=name))
         else:
-            self.package = api.build(name, self.root, api.Request(7, size=_SIZES.get(name, 40)))
+            size = size or _SIZES.get(name, 40)
+            self.package = api.build(name, self.root, api.Request(7, size=size))
         self.predictions = {}
 
     @cached_property
@@ -46,10 +53,11 @@ class Site:
         reports = {}
         for task in registry.family_of(self.package.public).tasks:
             for name in [each for each in task.baselines if each != "reference"][:_EXAMPLES]:
-                path = self.predictions[name] = self.folder / f"{name}{task.suffix}"
+                label = f"{name} ({task.name})" if name in reports else name
+                path = self.predictions[label] = self.folder / f"{label}{task.suffix}"
                 run_system(name, self.package.public, path, task=task.name)
                 diagnose = task.name == "agentic" and len(self.answers) < 100
-                reports[name] = api.score(task, self.package, path, diagnose=diagnose)
+                reports[label] = api.score(task, self.package, path, diagnose=diagnose)
         return reports
 
     @cached_property
@@ -61,24 +69,24 @@ class Site:
     def projection(self):
         return views.project(self.package.public)
 
-    def _written(self, name, page):
+    def written(self, name, page):
         (self.folder / name).write_bytes(page)
         return self.folder / name
 
     @cached_property
     def public(self):
         page = views.public_page(self.projection, views.lay_out(self.projection))
-        return self._written("public.html", page)
+        return self.written("public.html", page)
 
     @cached_property
     def evaluator(self):
         page = views.explorer_for(self.package, reports=self.reports, predictions=self.predictions)
-        return self._written("evaluator page.html", page)
+        return self.written("evaluator page.html", page)
 
     @cached_property
     def report(self):
         page = views.report_page(self.reports, self.package, explorer=self.evaluator.name)
-        return self._written("report.html", page)
+        return self.written("report.html", page)
 
     def case(self, **wanted):
         """The binding, truth and case of the first action whose case has these values."""

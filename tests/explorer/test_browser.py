@@ -154,8 +154,10 @@ def test_a_case_is_shown_beside_its_twin(tab, site):
 def test_two_clicks_lead_from_the_heat_map_to_a_wrong_decision_and_its_cause(tab, site):
     tab.goto(site("smoke").report.as_uri())
     tab.locator(".heat tr", has_text="post revocation action").first.locator("a").first.click()
-    expect(tab.locator(":target .case").first).to_contain_text("was revoked at")
-    tab.locator(":target .case-title a").first.click()
+    expect(tab.locator(".case-panel h2")).to_contain_text("post revocation action")
+    expect(tab.locator(".case").first).to_be_in_viewport()
+    expect(tab.locator(".case").first).to_contain_text("was revoked at")
+    tab.locator(".case-title a").first.click()
     verdict = tab.locator(".verdict").first
     expect(verdict.get_by_text("was revoked at")).to_be_in_viewport()
     expect(verdict.get_by_text("rbac wrongly says allow")).to_be_in_viewport()
@@ -169,13 +171,13 @@ def test_two_clicks_lead_from_a_failed_gate_to_the_cause(tab, site, cli, tmp_pat
     gates.write_text('[[gate]]\nmetric = "excess_authority_rate"\nmax = 0\n')
     flags = "--gates", gates, "--benchmark-root", world.root, "--html", page
     assert cli("gate", scores, *flags).code == 1
-    first = world.reports["abac"].failures[0]
+    first = next(each for each in world.reports["abac"].failures if each.observed == "allow")
     cause = explanation.stories(load_world(world.package.public), [first.id])[first.id].at_action[0]
     tab.goto(page.as_uri())
     expect(tab.locator(".failed")).to_contain_text("excess_authority_rate")
     tab.locator(".failed a").click()
     expect(tab.locator(".case .prose").first).to_be_in_viewport()
-    tab.locator(".case-title a").first.click()
+    tab.locator(".case", has_text=first.id).locator(".case-title a").click()
     verdict = tab.locator(".verdict").first
     expect(verdict).to_be_in_viewport(ratio=1)
     expect(verdict).to_contain_text(cause)
@@ -215,7 +217,7 @@ def test_a_window_of_no_width_does_no_harm(tab, site):
 
 def test_an_address_that_names_nothing_says_what_to_do(tab, site):
     tab.goto(f"{site('smoke').evaluator.as_uri()}#case=%3Cb%3E&at=x&kind=constructor&tenant=%")
-    expect(tab.locator(".notice")).to_contain_text("does not hold <b>")
+    expect(tab.locator("#view .notice")).to_contain_text("does not hold <b>")
 
 
 def test_the_watermark_stays_in_view_and_is_fixed_to_each_printed_sheet(tab, site):
@@ -258,7 +260,7 @@ def test_an_unanswered_decision_and_a_case_that_its_report_does_not_detail_are_m
     assert undetailed not in {failure.id for failure in report.failures}
     open_case(tab, page, undetailed)
     row = tab.get_by_role("group", name="Wrong answers").locator("tbody tr")
-    expect(row).to_contain_text("Attributed actor")
+    expect(row).to_contain_text("Gave the wrong attributed actor")
     expect(row).to_contain_text("no room for the details")
     tab.get_by_label("Search").fill(undetailed)
     expect(tab.locator("#results a .wrong")).to_have_text(["✗ mine"])

@@ -15,11 +15,14 @@ from synthworld.explorer import report, views
 from synthworld.scoring import comparison
 from synthworld.scoring.gate_cases import GateCases
 from synthworld.scoring.gates import Outcome
+from synthworld.scoring.summary import summary
+from synthworld.worlds.population.identity import IDENTITIES
 from tests.explorer.sites import SCORED_FAMILIES, embedded
+from tests.scoring.documents import report_of
 
 
 def text_of(page):
-    body = page.decode().partition("<body>")[2]
+    body = page.decode().partition("<body>")[2].partition('<script type="module">')[0]
     return " ".join(html.unescape(re.sub("<[^>]+>", "", body)).split())
 
 
@@ -39,7 +42,7 @@ def test_every_metric_is_shown_and_every_link_finds_its_case(site, name):
 
 def test_an_unreported_field_never_reads_as_zero(site):
     text = text_of(site("smoke").report.read_bytes())
-    assert "Principal resolution accuracy not reported not reported" in text
+    assert re.search(r"Principal resolution accuracy [^.]+\. ?not reported not reported", text)
 
 
 def test_the_heat_map_counts_the_wrong_decisions_of_each_kind(site):
@@ -47,6 +50,8 @@ def test_the_heat_map_counts_the_wrong_decisions_of_each_kind(site):
     [section] = report.sections(world.reports, world.package)
     first = section.heat_maps[0]
     assert (first.dimension, first.outcome) == ("case_kind", "authorization_decision_accuracy")
+    errors = [sum(cell.wrong for cell in row) for row in first.rows.values()]
+    assert errors == sorted(errors, reverse=True)
     for column, scores in enumerate(world.reports.values()):
         for kind, cells in first.rows.items():
             wrong = [f for f in scores.failures if (f.kind, f.field) == (kind, "decision")]
@@ -69,14 +74,47 @@ def test_a_missed_span_is_marked_on_its_page(site):
     assert html.unescape(marks[0]) == missed.expected["text"]
 
 
-def test_a_false_merge_shows_both_people_side_by_side(site):
-    world = site("entity-resolution")
+@pytest.mark.parametrize("field", ["name", "full_address"])
+def test_a_false_merge_shows_the_pair_that_caused_it_and_marks_conflicts(site, field, tmp_path):
+    package = site("entity-resolution").package
+    rows = []
+    for record in IDENTITIES.rows(package):
+        values = {"name": record.display_name} | {a.kind: a.value for a in record.attributes}
+        rows.append({"record_id": record.id, "cluster_id": values.get(field, record.id)})
+    scores = report_of(rows, "entity-resolution", package, tmp_path)
+    [section] = report.sections({"mine": scores}, package)
+    cards = section.systems["mine"].cards
+    merges = [card.note.figure for card in cards if card.failure.kind == "false_merge"]
+    assert merges and all({"Person 1", "Person 2"} & set(each.headings) for each in merges)
+    assert all("shared" in dict(each.rows[field]).values() for each in merges)
+    assert any("conflict" in dict(each.rows.get("date_of_birth", ())).values() for each in merges)
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "evidence"),
+    [
+        ("identity-fabric", "effective_member", r"is in group .*, which is in group"),
+        ("authorization", "ssd_violation", r"▶ .* holds .* and .*, which must not be held"),
+        ("authorization", "final_decision", r"▶ (By |Binding|Lifecycle)"),
+        ("risk", "band", r"breach \(\d+\) of .* points.*the band “\w+” is from \d+ to"),
+        ("relationship", "kind", r"“.+” names “.+”"),
+    ],
+)
+def test_a_case_shows_the_evidence_for_its_own_field(site, name, field, evidence):
+    world = site(name)
     [section] = report.sections(world.reports, world.package)
-    groups = {group.kind: group for group in section.groups["exact-name"]}
-    merge, split = (groups[kind].cases[0][1].figure for kind in ("false_merge", "false_split"))
-    assert {"Person 1", "Person 2"} <= set(merge.headings)
-    assert all(shared for _, shared in merge.rows["name"])
-    assert {"Cluster 1", "Cluster 2"} <= set(split.headings)
+    cards = [card for system in section.systems.values() for card in system.cards]
+    own = [card for card in cards if card.failure.field == field and card.failure.expected]
+    assert own and all(re.search(evidence, " ".join(card.note.why)) for card in own[:20])
+
+
+def test_a_diagnosis_of_a_sample_says_so(site, monkeypatch):
+    world, task = site("authorization"), registry.task("authorization")[1]
+    for most, is_sample in (40, True), (1000, False):
+        monkeypatch.setattr("synthworld.authorization.faults.MAX_DIAGNOSED_ERRORS", most)
+        scores = api.score(task, world.package, world.predictions["naive"], diagnose=True)
+        for shown in text_of(views.report_page({"naive": scores})), summary(scores, task):
+            assert ("a sample of" in shown) is is_sample
 
 
 def test_calibration_is_plotted_without_the_package(site):

@@ -1,9 +1,13 @@
 """Worlds too large for a page. The limits are lowered, so that small worlds pass them."""
 
+import re
+from urllib.parse import unquote_plus
+
 import pytest
 
 from synthworld.agentic.view import sample
 from synthworld.explorer import items, views
+from synthworld.explorer.family_view import view_of
 from tests.explorer.sites import embedded
 
 
@@ -88,3 +92,17 @@ def test_an_evaluator_sample_holds_the_wrong_cases_and_a_public_one_does_not(sit
     part = views.project(world.package.public)
     assert part.sample and wrong <= held
     assert len(source_ids(part)) < len(held)
+
+
+@pytest.mark.parametrize("name", ["longitudinal", "authorization", "relationship", "ambiguity"])
+def test_a_report_links_just_to_cases_that_the_sample_holds(site, name, request, monkeypatch):
+    world = site(name)
+    assert world.reports
+    request.getfixturevalue("small_pages")
+    monkeypatch.setattr(type(view_of(world.package.public)), "room", 3, raising=False)
+    explorer = views.explorer_for(world.package, reports=world.reports)
+    held = {node["source_id"] for node in embedded(explorer, "synthworld-projection")["nodes"]}
+    page = views.report_page(world.reports, world.package, explorer="e.html").decode()
+    linked = set(map(unquote_plus, re.findall(r'href="e.html#case=([^"]+)"', page)))
+    assert linked and linked <= held
+    assert "visualize --focus ID" in page

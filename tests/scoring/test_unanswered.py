@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from synthworld import api, registry
 from synthworld.core.errors import SynthWorldError
-from synthworld.core.text import summary
 from synthworld.scoring.gates import Gate, Gates, judge, read_gates
+from synthworld.scoring.summary import summary
 from tests.scoring.documents import answers_of, report_of, saved
 
 SHIPPED = Path(__file__).parents[2] / "examples/systems/gates.toml"
@@ -140,7 +140,7 @@ def test_null_denials_fail_the_shipped_gates_and_are_listed(cli, default_world, 
     assert [each.name for each in judge(report, read_gates(SHIPPED)) if not each.passed] == [
         "excess_authority_rate"
     ]
-    assert "decision is missing, expected deny" in summary(report)
+    assert "decision is missing, expected deny" in summary(report, registry.task("agentic")[1])
     root, path = default_world.public.path.parent, saved(trace, tmp_path)
     told = cli("explain", root, "--predictions", path).out
     assert f"Wrong cases: {len(denials):,}" in told and "No decision is wrong" not in told

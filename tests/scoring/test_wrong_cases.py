@@ -37,9 +37,9 @@ def test_a_report_names_every_wrong_case(world, misattributed, tmp_path, monkeyp
     assert sorted(ids) == sorted(row["event_id"] for row in misattributed)
     assert len(report.failures) == 1000 and report.names_every_failure
     kinds = {s.value: s.count for s in report.slices if s.outcome == "attribution_integrity"}
-    assert wrong_cases.counts_by_kind(report) == kinds
     page = views.report_page({"system": report}).decode()
-    assert f"first 8 of {max(kinds.values()):,}" in page
+    assert f">{max(kinds.values()):,}</b> of {max(kinds.values()):,}</a>" in page
+    assert ">2,000 wrong cases</a>" in page
 
 
 def test_explorer_marks_every_wrong_case(world, misattributed, tmp_path):
@@ -56,7 +56,7 @@ def test_a_stored_report_that_lacks_ids_is_not_taken_for_complete(world, misattr
     report = report_of(misattributed, "agentic", world, tmp_path)
     reports = {"system": report.model_copy(update={"unlisted": ()})}
     assert not marks(views.explorer_for(world, reports=reports))["complete"]
-    assert "of at least" in views.report_page(reports).decode()
+    assert "2,000 wrong cases, of which its report lists" in views.report_page(reports).decode()
 
 
 def test_a_pin_takes_either_name_of_a_task(package_of, tmp_path):
@@ -66,8 +66,8 @@ def test_a_pin_takes_either_name_of_a_task(package_of, tmp_path):
     for name, fits in names.items():
         gates = Gates(gate=[{"metric": "b_cubed_f1", "min": 0.1}], pin={"task": name})
         assert judge(report, gates)[0].passed is fits
-    glance = views.report_page({"system": report}).decode().partition("</thead>")[0]
-    assert "B cubed F1" in glance
+    glance = views.report_page({"system": report}).decode().partition("</table>")[0]
+    assert "B-cubed F1" in glance
 
 
 def test_a_comparison_counts_the_cases_without_details(world, misattributed, tmp_path):

@@ -10,13 +10,14 @@ from time import monotonic
 
 import pytest
 
-from synthworld.core import text
 from synthworld.core.system import Options
 from synthworld.engines.child import free_address
 from synthworld.scoring.gate_output import as_text
 from synthworld.scoring.gates import judge, read_gates
+from synthworld.scoring.summary import summary
 from synthworld.systems.run import run_system
 from synthworld.tool_access.adapters import observing
+from synthworld.tool_access.family import TASK
 from synthworld.tool_access.records import TOOLS
 from tests.tool_access.support import EVERY_GROUP, GATES, broken, passes, wire
 
@@ -104,7 +105,7 @@ def test_a_sound_server_passes_in_any_manner(trial, words):
     assert (report.metric("session_accuracy").support == 9) == (words != "only-current")
     untested = {"only-current": ("2025-11-25",), "only-previous": ("2026-07-28",)}.get(words, ())
     assert report.revisions_not_tested == untested
-    for shown in text.summary(report), as_text(judge(report, read_gates(GATES)), report):
+    for shown in summary(report, TASK), as_text(judge(report, read_gates(GATES)), report):
         assert tuple(re.findall(r"revision (\S+) was not tested", shown)) == untested
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from synthworld.agentic.answers import Binding, Case, Truth
+from synthworld.agentic.task.glossary import FIELDS
 from synthworld.agentic.task.trace import ObservedActionTrace
 from synthworld.core.report import Metric, Slice
 from synthworld.scoring.measures import ListTally, Mark, Measure, Tally, spoiled
@@ -137,9 +138,10 @@ class Scores:
                 values = expected[field], given[field], _why(wrong[0], truth, case)
                 has_extra = "evidence_refs" in wrong and not (submitted and submitted <= required)
                 spoils = _spoiled(traits, wrong, has_extra)
-                self.wrong.add(
-                    WrongCase(row.event_id, case.kind, field, *values, case.rule, spoils=spoils)
-                )
+                found = WrongCase(row.event_id, case.kind, field, *values, case.rule, spoils=spoils)
+                if field == "decision_at_audit":
+                    found = found._replace(within=(("outcome", f"audit.{given[field]}"),))
+                self.wrong.add(found)
 
     def unanswered_fields(self) -> list[str]:
         """Those that some rows give and others lack, or the decision if no row gives any."""
@@ -198,7 +200,7 @@ class Scores:
 
 def _why(field: str, truth: Truth, case: Case) -> str:
     if field not in DECISIONS:
-        return f"lowers {_BY_FIELD[field].name}"
+        return FIELDS["evidence_refs" if field == _COMPLETE else field]
     at_action = field == "decision"
     reasons = truth.failure_reasons_at_action if at_action else truth.failure_reasons_at_audit
     rule = f"; the case tests {case.rule}" if case.rule else ""

@@ -10,7 +10,7 @@ from msgspec import UNSET, to_builtins
 
 from synthworld.agentic import records as r
 from synthworld.agentic.files.loading import load_world
-from synthworld.agentic.view.sample import Part, choose
+from synthworld.agentic.view import sample
 from synthworld.agentic.world import World, has_own_rules
 from synthworld.core.package import Tree
 from synthworld.core.text import short
@@ -40,6 +40,10 @@ _MADE_BY = {
 }
 
 
+def fits(public: Tree) -> bool:
+    return sample.fits(load_world(public))
+
+
 def project(public: Tree, focus: str | None, include: Iterable[str]) -> Projection:
     return project_world(load_world(public), focus, include)
 
@@ -47,7 +51,7 @@ def project(public: Tree, focus: str | None, include: Iterable[str]) -> Projecti
 def project_world(
     world: World, focus: str | None = None, include: Iterable[str] = ()
 ) -> Projection:
-    snapshot, part = world.snapshot, choose(world, focus, list(include))
+    snapshot, part = world.snapshot, sample.choose(world, focus, list(include))
     graph = _AgentGraph(snapshot, part)
     timeline = tuple(graph.replay(part.events, world.lifecycle_events))
     if part.statement:
@@ -78,7 +82,7 @@ def _facts(record: Any, *names: str) -> dict[str, object]:
 class _AgentGraph(Graph):
     """Each event's method adds what it makes, and gives the nodes that it makes or changes."""
 
-    def __init__(self, snapshot: r.Snapshot, part: Part) -> None:
+    def __init__(self, snapshot: r.Snapshot, part: sample.Part) -> None:
         super().__init__(_KINDS)
         self.sample, self.part = part.statement, part
         self.runtimes: dict[str | None, str] = {}
@@ -94,7 +98,8 @@ class _AgentGraph(Graph):
             key = self._within(home, "contains", "principal", each, principal_kind=each.kind)
             self.edge(("principal", each.owner_principal_id), "owns", key)
         for each in self._kept("logical_agent", snapshot.agents):
-            key = self._owned("logical_agent", each)
+            grants = None if part.grants is None else part.grants[each.id]
+            key = self._owned("logical_agent", each, grants_in_the_world=grants)
             self.edge(("logical_agent", each.parent_agent_id), "parent_agent", key)
         for each in self._kept("resource", snapshot.resources):
             self._owned("resource", each, actions=each.actions)

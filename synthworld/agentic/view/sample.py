@@ -1,8 +1,8 @@
 """The part of an agent world that a page holds. Only public data is read here."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -26,12 +26,19 @@ class Part:
     """Of the whole world's events, by the type of their payload."""
     ids: set[str | None] | None = None
     statement: str | None = None
+    grants: Mapping[str, int] | None = None
+    """In a sample, how many delegations each agent is given in the whole world."""
+
+
+def fits(world: World) -> bool:
+    snapshot = world.snapshot
+    entities = len(snapshot.principals) + len(snapshot.agents) + len(snapshot.resources)
+    return len(world.scenario.action_event_ids) <= WHOLE_ACTIONS and entities <= WHOLE_ENTITIES
 
 
 def choose(world: World, focus: str | None, include: Collection[str]) -> Part:
-    snapshot, total = world.snapshot, len(world.scenario.action_event_ids)
-    entities = len(snapshot.principals) + len(snapshot.agents) + len(snapshot.resources)
-    if focus is None and total <= WHOLE_ACTIONS and entities <= WHOLE_ENTITIES:
+    total = len(world.scenario.action_event_ids)
+    if focus is None and fits(world):
         events = list(world.events)
         return Part(events, Counter(type(event.payload) for event in events))
     sampler = _Sampler(world, focus)
@@ -43,7 +50,7 @@ def choose(world: World, focus: str | None, include: Collection[str]) -> Part:
         f"This page holds {len(actions):,} of {total:,} actions: {which}{extra}, "
         "with the people, grants and events that bear on them."
     )
-    return Part(part.events, part.counts, part.ids, statement)
+    return replace(part, statement=statement)
 
 
 def _made(event: r.Event) -> r.Runtime | r.Credential | r.Delegation | r.Approval | None:
@@ -149,10 +156,12 @@ class _Sampler:
         focus, subject = self.focus, self.subject
         involved = self._with_owners([*named, *agents, focus, subject])
         events, counts, ids = [], Counter[type](), set(involved)
+        grants = Counter[str]()
         for event in self._events("Collecting"):
             payload, made = event.payload, _made(event)
             counts[type(payload)] += 1
             if isinstance(made, r.Delegation):
+                grants[made.grantee_agent_id] += 1
                 held = (
                     made.grantee_agent_id in involved and made.originating_principal_id in involved
                 )
@@ -169,4 +178,4 @@ class _Sampler:
             if keep:
                 events.append(event)
                 ids.update(_references(made))
-        return Part(events, counts, self._with_owners(ids))
+        return Part(events, counts, self._with_owners(ids), grants=grants)

@@ -115,12 +115,16 @@ def notes(package: Package, failures: Collection[Failure]) -> Iterator[Note]:
         return names.get(value, short(value)) if isinstance(value, str) else value
 
     for failure in failures:
-        story = told.get(failure.id)
-        why = story and {"decision": story.at_action, "decision_at_audit": story.at_audit}
-        yield Note(
-            title=titles.get(failure.id, failure.id),
-            expected=named(failure.expected),
-            observed=named(failure.observed),
-            why=why.get(failure.field or "", ()) if why else (),
+        note = Note(
+            titles.get(failure.id, failure.id),
+            named(failure.expected),
+            named(failure.observed),
             case=failure.id,
         )
+        if story := told.get(failure.id):
+            decided = {"decision": story.at_action, "decision_at_audit": story.at_audit}
+            if why := decided.get(failure.field or ""):
+                note = note._replace(why=why, remark="")
+            else:
+                note = note._replace(why=(story.request,))
+        yield note

@@ -16,6 +16,12 @@ from synthworld.scoring.submissions import Reader, Submission
 from synthworld.scoring.wrong_cases import WrongCase
 from synthworld.worlds.population.identity import IDENTITIES
 
+_EVIDENCE = {
+    "merge": "two facts besides the name agree, and the birth dates do not differ",
+    "separate": "the given names differ, or both the emails and the phones do",
+    "insufficient": "too little agrees to merge them, and too little differs to part them",
+}
+
 
 class Prediction(PredictionRow):
     """One pair."""
@@ -84,7 +90,7 @@ def _failure(true: Verdict, said: Disposition) -> WrongCase:
         field="disposition",
         expected=true.disposition,
         observed=said,
-        why=f"{true.scenario or 'the pair'} is {people}",
+        why=f"{_EVIDENCE[true.disposition]}; in truth they are {people}",
         spoils=_spoiled(true.disposition, said),
     )
 

@@ -1,4 +1,4 @@
-"""A submission's wrong final decisions by rule and, in own names, by group."""
+"""A submission's wrong final decisions in words, by rule and, in own names, by group."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,6 +18,39 @@ _COUNTED = {
     "false_deny_rate": ("allow",),
 }
 """The metrics that a gate can count by rule, and the true decisions of their cells."""
+_MECHANISMS = {"rbac": "roles", "abac": "attribute rules", "rebac": "relationship rules"}
+_OUTCOMES = {
+    "allow": "allow it",
+    "deny": "deny it",
+    "unknown": "lack a fact",
+    "not_applicable": "say nothing",
+}
+_BINDINGS = {
+    "matches_canonical": "the account is held by its owner",
+    "mismatch": "the account is not held by its owner",
+    "missing": "the account has no holder",
+    "not_applicable": "the subject is no account",
+}
+_SEPARATED = {"ssd_violation": "the subject holds", "dsd_violation": "the request activates"}
+
+
+def cause(verdict: Verdict, field: str) -> str:
+    """Why a field has its true value, as far as the verdict tells."""
+    if field in _SEPARATED:
+        roles = "roles" if getattr(verdict, field) else "no roles"
+        return f"{_SEPARATED[field]} {roles} that must be kept apart"
+    if field == "intended_decision":
+        return f"the intended directory and rules {_OUTCOMES[verdict.intended_decision]}"
+    binding = _BINDINGS[verdict.binding_status]
+    lifecycle = f"the subject's status is {verdict.lifecycle_status.replace('_', ' ')}"
+    if field in ("binding_status", "lifecycle_status"):
+        return binding if field == "binding_status" else lifecycle
+    outcomes = ((name, getattr(verdict, code)) for code, name in _MECHANISMS.items())
+    said = " and ".join(f"the {name} {_OUTCOMES[each]}" for name, each in outcomes if each)
+    if field != "final_decision" or verdict.final_decision == verdict.effective_decision:
+        return said
+    is_unbound = verdict.binding_status in ("mismatch", "missing")
+    return f"{said}, but {binding if is_unbound else lifecycle}"
 
 
 class ByRule:
@@ -85,5 +118,12 @@ class ByGroup:
         if not self._blamed:
             return cases
         ordered = sorted(cases, key=lambda case: self._plainest.get(case.id, len(self._plainest)))
-        blamed = ((case, self._blamed.get(case.id, (case.kind, case.why))) for case in ordered)
-        return (case._replace(kind=kind, why=why) for case, (kind, why) in blamed)
+        return map(self._with_group, ordered)
+
+    def _with_group(self, case: WrongCase) -> WrongCase:
+        if case.id not in self._blamed:
+            return case
+        name, why = self._blamed[case.id]
+        outcome = "false_allow" if case.observed == "allow" else "false_deny"
+        within = *case.within, ("group", name), ("outcome", outcome)
+        return case._replace(kind=name, why=why, within=within)

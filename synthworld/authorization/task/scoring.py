@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from synthworld.authorization import peer
-from synthworld.authorization.task.causes import ByGroup, ByRule
+from synthworld.authorization.task.causes import ByGroup, ByRule, cause
 from synthworld.authorization.task.metrics import MARKED, MEASURES, Traits, marks
 from synthworld.authorization.task.prediction import (
     MECHANISM_FIELDS,
@@ -108,8 +108,7 @@ def score(package: Package, path: Path) -> Report:
     for (cell, given), kinds in counts.items():
         tally.add(cell, marks(cell.truth, given), kinds.total())
         is_wrong = first_wrong_field(cell, given) is not None
-        used = frozenset(name for name in MECHANISM_FIELDS if getattr(cell.truth, name))
-        by_profile[_PROFILES[used], is_wrong] += kinds.total()
+        by_profile[_profile(cell.truth), is_wrong] += kinds.total()
         by_kind.update({(kind, is_wrong): times for kind, times in kinds.items() if kind})
     found = slices("case_kind", "wrong", by_kind) + slices("profile", "wrong", by_profile)
     keys: dict[str, Any] = report_keys(package.public)
@@ -131,19 +130,18 @@ def score(package: Package, path: Path) -> Report:
 def _wrong_case(
     verdict: Verdict, given: Answers, field: str, rule: str | None, spoils: tuple[str, ...]
 ) -> WrongCase:
-    parts = *MECHANISM_FIELDS, "binding_status", "lifecycle_status"
-    values = ((name, getattr(verdict, name)) for name in parts)
     return WrongCase(
         id=verdict.cell_id,
         kind=verdict.case_kind,
         field=field,
         rule=rule,
         spoils=spoils,
+        within=(("profile", _profile(verdict)), ("case_kind", verdict.case_kind or "")),
         expected=getattr(verdict, field),
         observed=getattr(given, field),
-        why=", ".join(
-            f"{name.removesuffix('_status')} is {value}"
-            for name, value in values
-            if value and (name in MECHANISM_FIELDS or value != "not_applicable")
-        ),
+        why=cause(verdict, field),
     )
+
+
+def _profile(truth: Verdict | Answers) -> str:
+    return _PROFILES[frozenset(name for name in MECHANISM_FIELDS if getattr(truth, name))]

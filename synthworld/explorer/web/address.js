@@ -1,9 +1,12 @@
 // The selection and the filters live in the address, so that any view can be linked.
 
 import { h } from "./dom.js";
-import { bySource, nodes } from "./model.js";
+import { bySource, nameOf, nodes } from "./model.js";
 
-const SELECTION = { case: null, node: null, at: null, kind: null };
+export const SELECTION = { case: null, node: null, at: null, kind: null };
+/** An empty address opens the page's focus, so the overview has a name. */
+const OVERVIEW = "overview";
+const hashOf = (parameters) => `#${String(parameters) || OVERVIEW}`;
 
 let unwritten = null;
 addEventListener("popstate", () => {
@@ -18,31 +21,40 @@ export const address = () => new URLSearchParams(unwritten ?? location.hash.slic
  */
 export function go(changes, { replace = false, passing = false } = {}) {
   const next = address();
+  next.delete(OVERVIEW);
   for (const [name, value] of Object.entries(changes)) {
     if (value) next.set(name, value);
     else next.delete(name);
   }
   unwritten = passing ? next : null;
-  if (!passing) history[replace ? "replaceState" : "pushState"](null, "", `#${next}`);
+  if (!passing) history[replace ? "replaceState" : "pushState"](null, "", hashOf(next));
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
-/** A link that keeps the filters when it is followed, and is short when it is copied. */
+/**
+ * A link that keeps the filters when it is followed, and is short when it is copied. `changes` may
+ * be a function, which is asked again when the link is used.
+ */
 export function link(selector, changes, ...children) {
+  const now = typeof changes === "function" ? changes : () => changes;
+  const href = () => hashOf(new URLSearchParams(Object.entries(now()).filter(([, set]) => set)));
   const click = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go({ ...SELECTION, ...changes });
+    go({ ...SELECTION, ...now() });
   };
-  const given = Object.entries(changes).filter(([, value]) => value);
-  return h(selector, { href: `#${new URLSearchParams(given)}`, click }, children);
+  const refresh = ({ currentTarget }) => currentTarget.setAttribute("href", href());
+  return h(selector, { href: href(), click, focus: refresh, pointerdown: refresh }, children);
 }
 
 export const selecting = (node) =>
   bySource(node.source_id) === node ? { case: node.source_id } : { node: node.id };
-export const linkTo = (node) => link("a", selecting(node), node.label);
+export const linkTo = (node) => link("a", selecting(node), nameOf(node));
+
+/** The id of a pair that is no node opens the first of the two. */
+export const nodeOfCase = (id) => bySource(id) ?? bySource(id?.split(" ")[0]);
 
 export function selected() {
   const now = address();
-  return nodes.get(now.get("node")) ?? bySource(now.get("case"));
+  return nodes.get(now.get("node")) ?? nodeOfCase(now.get("case"));
 }

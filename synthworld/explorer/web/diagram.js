@@ -4,9 +4,9 @@
 // A scene is {layers: [{title, weight, cards: [{node, kind, lines, flags}]}], links: [{from, to, via,
 // broken}], centred}. A link is drawn whole while one of its `via` nodes holds.
 
-import { link, selecting } from "./address.js";
+import { address, link, selecting } from "./address.js";
 import { button, h } from "./dom.js";
-import { hooks } from "./model.js";
+import { hooks, nameOf } from "./model.js";
 
 const SPACE = {
   margin: 12,
@@ -44,12 +44,14 @@ const STYLE = [
   },
 ];
 
-function cardElement({ node, kind, lines = [], flags = [], chosen }) {
+/** Following a card keeps the instant at which its diagram is shown. */
+function cardElement({ node, kind, lines = [], flags = [], chosen }, diagram) {
+  const keepsInstant = () => !hooks.isEvent(node) || address().has("at");
   const element = link(
     chosen ? "a.card.chosen" : "a.card",
-    selecting(node),
+    () => ({ ...selecting(node), at: keepsInstant() && diagram.entry?.source_event_id }),
     kind && h("span.card-kind", {}, kind),
-    h("b", {}, node.label),
+    h("b", {}, nameOf(node)),
     lines.map((line) => line && h("small", {}, line)),
     flags.map((flag) => flag && h("small.differs", {}, `▲ ${flag}`)),
     node.entries.length > 0 && hooks.stateAt(node, node.entries[0]) && h("span.pill", {}, "…"),
@@ -179,7 +181,7 @@ export class Diagram {
   }
 
   #add(card) {
-    Object.assign(card, { element: cardElement(card), index: this.cards.size });
+    Object.assign(card, { element: cardElement(card, this), index: this.cards.size });
     this.cards.set(card.node, card);
     const light = (on) => () => this.cy.$id(card.node.id).connectedEdges().toggleClass("near", on);
     for (const name of ["mouseenter", "focus"]) card.element.addEventListener(name, light(true));

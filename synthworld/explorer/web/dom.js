@@ -33,6 +33,7 @@ export const embedded = (id) => JSON.parse(byId(id).textContent);
 export const words = (name) => name.replaceAll("_", " ");
 export const sentence = (name) => words(name).replace(/^./, (first) => first.toUpperCase());
 export const clock = (time) => time.replace("T", " ").replace("Z", " UTC");
+export const shortId = (id) => id.replace(/(?<=\b[0-9a-f]{8})-[0-9a-f-]{27}/g, "");
 export const number = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const joined = (items, mark = ", ") => items.flatMap((item) => [mark, item]).slice(1);
@@ -55,14 +56,17 @@ export const facts = (pairs) =>
     pairs.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
   );
 
-/** A row starts with its heading. A cell is content, or a `td` of its own. */
+/** A row starts with its heading, or is only one. A cell is content, or a `td` of its own. */
 export function table(label, headings, rows) {
   const titles = headings.map((heading) => h("th", { scope: "col" }, heading));
   const cell = (content, index) =>
     configure(content?.tagName === "TD" ? content : h("td", {}, content), {
       "data-label": titles[index + 1].textContent,
     });
-  const line = ([first, ...rest]) => h("tr", {}, h("th", { scope: "row" }, first), rest.map(cell));
+  const line = ([first, ...rest]) =>
+    rest.length
+      ? h("tr", {}, h("th", { scope: "row" }, first), rest.map(cell))
+      : h("tr", {}, h("th.group", { colspan: headings.length }, first));
 
   return h(
     "div.scroller",

@@ -2,17 +2,38 @@
 
 import { address, go, link, selected, selecting } from "./address.js";
 import { button, byId, choice, fill, h, number } from "./dom.js";
-import { hooks, inOrder, inTime, kinds, nodes, ofKind, projection, rootOf } from "./model.js";
+import {
+  here,
+  hooks,
+  inOrder,
+  inTime,
+  kinds,
+  nameOf,
+  nodes,
+  ofKind,
+  projection,
+  rootOf,
+} from "./model.js";
 import { gist, kindOf } from "./scenes.js";
 
 const PAGE = 30;
+const UNNAMED = 1e6;
 const settings = byId("finder").dataset;
 const firstKind = kinds.has(settings.firstKind) ? settings.firstKind : projection.totals[0]?.kind;
 
 export const optionsOf = (kind) =>
   ofKind(kind)
-    .map((node) => [node.id, node.label])
+    .map((node) => [node.id, nameOf(node)])
     .sort((a, b) => (a[1] < b[1] ? -1 : 1));
+
+/** What lies in no tenant, such as a request, belongs to those of the items that it names. */
+function isWithin(tenant, node) {
+  const roots = new Set([rootOf(node)]);
+  for (const root of roots) {
+    for (const { target } of root.kind === tenant.kind ? [] : root.out) roots.add(rootOf(target));
+  }
+  return roots.has(tenant);
+}
 
 /** Filters that narrow the overview too. `within` turns the chosen node into a test of nodes. */
 export const scopes = [
@@ -20,7 +41,7 @@ export const scopes = [
     name: "tenant",
     label: "Tenant",
     options: optionsOf(settings.tenantKind),
-    within: (tenant) => (node) => rootOf(node) === tenant,
+    within: (tenant) => (node) => isWithin(tenant, node),
   },
 ];
 
@@ -43,6 +64,24 @@ export function inScope() {
   return (node) => tests.every((test) => test(node));
 }
 
+/** A link to a list. It drops the search and the filters that it does not set, and shows the list. */
+export function listLink(selector, changes, ...children) {
+  const cleared = Object.fromEntries([...scopes, ...filters].map(({ name }) => [name, null]));
+  const element = link(selector, { ...cleared, q: null, ...changes }, children);
+  element.addEventListener("click", () => {
+    byId("found").scrollIntoView({ block: isNarrow() ? "start" : "nearest" });
+    byId("results").querySelector("a")?.focus({ preventScroll: true });
+  });
+  return element;
+}
+
+/** The chosen scopes, for a `listLink` that counts within them. */
+export const chosenScopes = () =>
+  Object.fromEntries(scopes.map(({ name }) => [name, address().get(name)]));
+
+/** Whether the list is above the view, and not beside it. */
+export const isNarrow = () => byId("view").getBoundingClientRect().left < 100;
+
 function haystack(node) {
   node.text ??= [node.label, node.source_id, gist(node), kindOf(node)]
     .concat(hooks.searched(node), hooks.keywords(node))
@@ -51,20 +90,26 @@ function haystack(node) {
   return node.text;
 }
 
-function matches() {
+/** What the search and the filters find. A name that holds the search comes first, the shortest first. */
+export function matches() {
   const now = address();
   const query = (now.get("q") ?? "").trim().toLowerCase();
   const terms = query.split(/\s+/).filter(Boolean);
   const tests = filters.filter(({ name }) => now.get(name));
   const scoped = inScope();
-  const exact = (node) =>
-    node.source_id.toLowerCase() === query || node.label.toLowerCase() === query;
-  const rank = (node) => (query && exact(node) ? 0 : node.kind === firstKind ? 1 : 2);
+  const rank = (node) => {
+    const label = node.label.toLowerCase();
+    if (node.source_id.toLowerCase() === query) return 0;
+    if (query && terms.every((term) => label.includes(term))) return label.length;
+    return UNNAMED + (node.kind === firstKind ? 0 : 1);
+  };
   return projection.nodes
     .filter(scoped)
     .filter((node) => tests.every(({ name, test }) => test(node, now.get(name))))
     .filter((node) => terms.every((term) => haystack(node).includes(term)))
-    .sort((a, b) => rank(a) - rank(b) || a.box.x - b.box.x || inTime(a, b) || inOrder(a, b));
+    .map((node) => [rank(node), node])
+    .sort(([r, a], [s, b]) => r - s || a.box.x - b.box.x || inTime(a, b) || inOrder(a, b))
+    .map(([, node]) => node);
 }
 
 function result(node) {
@@ -74,7 +119,7 @@ function result(node) {
   const item = link(
     "a",
     selecting(node),
-    h("b", {}, node.label),
+    h("b", {}, nameOf(node)),
     h("small", {}, about.filter(Boolean).join(" · ")),
     badges.length > 0 && h("span.pills", {}, badges),
   );
@@ -102,13 +147,13 @@ export function updateFinder() {
     for (const control of controls) control.value = now.get(control.id) ?? "";
     byId("search").value = now.get("q") ?? "";
     const found = matches();
-    const alike = found.length > 1 && found.every((node) => node.kind === found[0].kind);
-    const plural = found.length > 1 && kinds.get(found[0].kind).plural.toLowerCase();
-    const noun = alike ? plural : plural ? `found, ${plural} first` : "found";
+    const kind = found.every((node) => node.kind === found[0].kind) && kinds.get(found[0]?.kind);
+    const noun = kind ? (found.length > 1 ? kind.plural : kind.label).toLowerCase() : "found";
     byId("found").textContent = found.length
-      ? `${number(found.length)} ${noun}`
-      : "Nothing matches.";
+      ? `${number(found.length)} ${noun}${here}`
+      : `Nothing${here} matches.`;
     listResults(found, PAGE);
+    byId("results").scrollTop = 0;
   }
   const current = selected()?.id;
   for (const item of byId("results").querySelectorAll("a")) {

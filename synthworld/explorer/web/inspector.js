@@ -68,26 +68,36 @@ function related(edges, end) {
 }
 
 function relations(edges, end, phrase) {
-  const groups = Map.groupBy(edges, (edge) => phrase(edge.label, kinds.get(edge[end].kind)));
+  const groups = Map.groupBy(
+    edges,
+    (edge) => hooks.role(edge, end) ?? phrase(edge.label, kinds.get(edge[end].kind)),
+  );
   return [...groups.keys()].sort().map((name) => [sentence(name), related(groups.get(name), end)]);
 }
 
-/** A few records' fields in columns, with the values that two of them share marked. */
+/** A few records' fields in columns, with their shared and their differing values marked. */
 export function sideBySide(title, records) {
   if (records.length < 2) return null;
   const keys = unique(records.flatMap((record) => record.properties.map(({ key }) => key)));
   const row = (key) => {
     const values = records.map((record) => fact(record, key));
-    const shared = (value) => value && values.indexOf(value) !== values.lastIndexOf(value);
-    return [
-      sentence(key),
-      ...values.map((value) => (shared(value) ? h("td.differs", {}, `=\u00a0${value}`) : value)),
-    ];
+    const cell = (value) => {
+      if (!value || values.filter(Boolean).length < 2) return value;
+      const isShared = values.indexOf(value) !== values.lastIndexOf(value);
+      return isShared
+        ? h("td.shared", {}, `=\u00a0${value}`)
+        : h("td.differs", {}, `≠\u00a0${value}`);
+    };
+    return [sentence(key), ...values.map(cell)];
   };
   const rows = keys.filter((key) => !["summary", "source_url"].includes(key)).map(row);
   const element = table(title, ["Field", ...records.map(linkTo)], rows);
   element.classList.add("even");
-  return panel(title, h("p.quiet", {}, "= marks a value that two of the records share."), element);
+  return panel(
+    title,
+    h("p.quiet", {}, "= marks a value that two of the records share, and ≠ one that differs."),
+    element,
+  );
 }
 
 export function textPanel(node) {

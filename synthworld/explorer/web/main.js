@@ -3,32 +3,36 @@
 import { address, go, link, selected, selecting } from "./address.js";
 import { Diagram } from "./diagram.js";
 import { byId, fill, h, number } from "./dom.js";
-import { scopes, startFinder, updateFinder } from "./finder.js";
+import { filters, isNarrow, listLink, scopes, startFinder, updateFinder } from "./finder.js";
 import { inspector, sideBySide, textPanel } from "./inspector.js";
-import { hooks, kinds, nodes, projection, targetsOf } from "./model.js";
+import { hooks, kinds, nodes, ofKind, projection, targetsOf } from "./model.js";
 import { excerpt, gist, kindOf, neighbourhood } from "./scenes.js";
 
-const heading = (title, lede, nested) =>
+const heading = (title, lede, node) =>
   h(
     "div.heading",
     {},
-    nested && h("p.quiet", {}, link("a", {}, "Overview"), ` / ${nested}`),
+    node &&
+      h(
+        "p.quiet",
+        {},
+        link("a", {}, "Overview"),
+        ` / ${kinds.get(node.kind).label} ${node.tag ?? ""}`,
+      ),
     h("h1", { tabindex: -1 }, title),
     h("p.lede", {}, lede),
+    hooks.shortcuts(node),
   );
 
+/** Where a page holds only some of a kind, the link is their number, and not the total. */
 function totals() {
-  const tile = ({ kind, label, plural, count }) =>
-    h(
-      "li",
-      {},
-      link(
-        "a.total",
-        { type: kind, q: null },
-        h("b", {}, number(count)),
-        ` ${count === 1 ? label : plural}`,
-      ),
-    );
+  const tile = ({ kind, label, plural, count }) => {
+    const total = [h("b", {}, number(count)), ` ${count === 1 ? label : plural}`];
+    const held = ofKind(kind).length;
+    if (held === count) return h("li", {}, listLink("a.total", { type: kind }, total));
+    const some = listLink("a", { type: kind }, `${number(held)} here`);
+    return h("li.total", {}, total, ", ", some);
+  };
   return h(
     "ul.panel.totals",
     { "aria-label": "Totals" },
@@ -36,7 +40,10 @@ function totals() {
   );
 }
 
-/** A view has a `title`, a `lede` and a `scene`, and may have a `remark` on it and a `timeline`. */
+/**
+ * A view has a `title`, a `lede` and a `scene`. It may have a `remark` on that, a `timeline`, and
+ * `showAt`, which hears of the timeline's instant.
+ */
 const overview = () => ({
   title: projection.title,
   lede: projection.description,
@@ -54,9 +61,19 @@ const nodeView = (node) => ({
 
 function missingNotice() {
   const id = address().get("case") ?? address().get("node");
-  const command = h("code", {}, "synthworld visualize --focus");
-  const text = ["This page does not hold ", h("code", {}, id), ". To see it, run ", command];
-  return id && h("p.notice", {}, text, " with that id.");
+  const command = h("code", {}, "synthworld visualize --focus ID");
+  const remedy = projection.sample
+    ? ["It has only a sample. To see that item, run ", command, " on the package, with its id."]
+    : "It has this whole package, so the link is for another one. Open that package's page.";
+  return id && h("p.notice", {}, "This page does not hold ", h("code", {}, id), ". ", remedy);
+}
+
+function staleFilterNotice() {
+  const isStale = ({ name, options }) =>
+    address().has(name) && !options.some(([value]) => value === address().get(name));
+  const stale = [...scopes, ...filters].filter(isStale).map(({ label }) => label);
+  const text = `The link's choice for “${stale.join("” and “")}” is not on this page. `;
+  return stale.length > 0 && h("p.notice", {}, text, listLink("a", {}, "List everything"), ".");
 }
 
 let current = { diagrams: [] };
@@ -84,7 +101,7 @@ function build(node) {
   fill(
     byId("view"),
     !node && missingNotice(),
-    heading(view.title, view.lede, node && kinds.get(node.kind).label),
+    heading(view.title, view.lede, node),
     view.head,
     above,
     diagram.cards.size > (node ? 1 : 0) && graph,
@@ -94,30 +111,31 @@ function build(node) {
     last,
   );
   document.title = `${byId("view").querySelector("h1").textContent} · SynthWorld Explorer`;
-  current = { node, timeline: view.timeline, diagrams: [diagram, ...diagrams] };
+  current = { ...view, node, diagrams: [diagram, ...diagrams] };
   for (const each of current.diagrams) each.draw();
 }
 
 function focusView() {
   byId("view").querySelector("h1").focus({ preventScroll: true });
-  const narrow = byId("view").getBoundingClientRect().left < 100;
-  if (narrow) byId("view").scrollIntoView();
+  if (isNarrow()) byId("view").scrollIntoView();
   else scrollTo(0, 0);
 }
 
 function show(event) {
   const [now, node] = [address(), selected()];
-  const key =
-    node?.id ??
-    ["case", "node", ...scopes.map(({ name }) => name)].map((name) => now.get(name)).join();
+  const names = ["case", "node", ...scopes.map(({ name }) => name)];
+  const key = node?.id ?? names.map((name) => now.get(name)).join();
   updateFinder();
+  fill(byId("stale"), staleFilterNotice());
   if (key !== current.key) {
     const moved = node !== current.node;
     build(node);
     current.key = key;
-    if (moved && (event || node)) focusView();
+    if ((moved || (!node && now.has("case"))) && (event || node)) focusView();
   }
-  current.diagrams[0].showAt(current.timeline?.update());
+  const entry = current.timeline?.update();
+  current.diagrams[0].showAt(entry);
+  current.showAt?.(entry);
 }
 
 startFinder();

@@ -1,6 +1,6 @@
 // The projection, indexed, and the hooks by which later scripts change the page.
 
-import { embedded } from "./dom.js";
+import { embedded, shortId } from "./dom.js";
 
 export const projection = embedded("synthworld-projection");
 export const kinds = new Map(projection.totals.map((total) => [total.kind, total]));
@@ -21,9 +21,15 @@ export const hooks = {
   stateAt: () => null,
   /** A link for a text that names a node by more than its id. */
   reference: () => null,
+  /** What the node at an edge's `end`, "source" or "target", is to the node at the other. */
+  role: () => null,
+  /** Whether a node is an event, and so opens at its own instant. */
+  isEvent: () => false,
   /** Any of the parts of `main.js`'s view of a node, or of the overview, in place of the general. */
   view: () => ({}),
   badges: () => [],
+  /** Links that follow the heading. */
+  shortcuts: () => [],
   keywords: () => "",
   text: (_, text) => text,
   panels: () => ({}),
@@ -44,6 +50,9 @@ for (const node of projection.nodes) {
   nodes.set(node.id, node);
   if (!sources.has(node.source_id)) sources.set(node.source_id, node);
 }
+for (const alike of Map.groupBy(nodes.values(), (node) => `${node.kind} ${node.label}`).values()) {
+  for (const node of alike.length > 1 ? alike : []) node.tag = shortId(node.source_id);
+}
 for (const edge of projection.edges) {
   edge.source = nodes.get(edge.source_node_id);
   edge.target = nodes.get(edge.target_node_id);
@@ -58,6 +67,8 @@ entries.forEach((entry, position) => {
 });
 
 export const bySource = (id) => sources.get(id);
+/** A label, with the start of the id where another node of its kind has the same. */
+export const nameOf = (node) => (node.tag ? `${node.label} (${node.tag})` : node.label);
 export const fact = (item, key) => item?.properties.find((each) => each.key === key)?.value;
 export const inOrder = (a, b) => a.box.x - b.box.x || a.box.y - b.box.y;
 export const inTime = (a, b) => (a.entries[0]?.position ?? 0) - (b.entries[0]?.position ?? 0);
@@ -69,3 +80,6 @@ export const targetsOf = (node, kind) =>
   (node?.out ?? []).filter((edge) => edge.kind === kind).map((edge) => edge.target);
 export const sourcesOf = (node, kind) =>
   (node?.in ?? []).filter((edge) => edge.kind === kind).map((edge) => edge.source);
+
+/** Where counts are of a sample, the words that say so. */
+export const here = projection.sample ? " on this page" : "";

@@ -1,7 +1,7 @@
 // The overview, and the neighbourhood of any node.
 
 import { counted, number, unique, words } from "./dom.js";
-import { fact, hooks, inOrder, kinds, nodes, projection } from "./model.js";
+import { fact, here, hooks, inOrder, kinds, nodes, projection } from "./model.js";
 
 const NEIGHBOURS = 7;
 
@@ -54,10 +54,11 @@ export function neighbourhood(node) {
     const shown = inTurns(lists, NEIGHBOURS).sort(inOrder);
     for (const other of shown) taken.add(other);
     return shown.map((other) => {
-      const labels = free.filter((edge) => edge[end] === other).map((edge) => edge.label);
+      const own = free.filter((edge) => edge[end] === other);
+      const labels = own.map((edge) => edge.label).sort();
       return {
         node: other,
-        kind: phrase(labels.sort().join(", "), kindOf(other)),
+        kind: hooks.role(own[0], end) ?? phrase(labels.join(", "), kindOf(other)),
         lines: [gist(other)],
       };
     });
@@ -70,7 +71,7 @@ export function neighbourhood(node) {
   ]);
   return {
     title: "Connections",
-    caption: `${taken.size - 1} of ${counted(all.length, "connected item")}. The inspector lists them by relation.`,
+    caption: `${taken.size - 1} of ${counted(all.length, "connected item")}${here}. The inspector lists them by relation.`,
     centred: true,
     layers: [
       { title: "From", cards: before },

@@ -8,7 +8,15 @@ from pathlib import Path
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Metric, Report, Slice, Validation
 from synthworld.identity_fabric import peer
-from synthworld.identity_fabric.records import QUERY_LISTS, Place
+from synthworld.identity_fabric.records import (
+    QUERY_LISTS,
+    AccessAnswer,
+    AccountAnswer,
+    MembershipAnswer,
+    Place,
+    RbacCell,
+    RoleAnswer,
+)
 from synthworld.identity_fabric.task.metrics import (
     FIELDS,
     MARKED,
@@ -30,6 +38,12 @@ from synthworld.worlds.organisation.world import grouped
 
 Wrong = dict[Place, list[WrongCase]]
 _ACCUMULATION = "privilege_accumulation_detection"
+_AFFIRMS: dict[bool | str, bool] = {True: True, False: False, "allow": True, "deny": False}
+_WAYS = {
+    "direct_role_assignment": "by assignment",
+    "group_derived_role": "through a group",
+    "hierarchy_inherited_role": "from a senior role",
+}
 
 
 def validate(public: Tree, path: Path) -> Validation:
@@ -88,7 +102,7 @@ def _wrong_cases(truth: Sheets, given: Sheets) -> Wrong:
     for (checkpoint, name), rows in truth.items():
         if not (reported[name] or name in QUERY_LISTS):
             continue
-        why = f"at {checkpoint}" if checkpoint else "between checkpoints"
+        when = f"at {checkpoint}" if checkpoint else "between checkpoints"
         found = wrong[checkpoint, name] = []
         for key, row in rows.items():
             other = given[checkpoint, name].get(key)
@@ -96,10 +110,34 @@ def _wrong_cases(truth: Sheets, given: Sheets) -> Wrong:
                 true, said = getattr(row, field), getattr(other, field, None)
                 if true != said:
                     spoils = _spoiled(name, row, other, reported[name] if other else [])
-                    details = true, said, why, None, checkpoint, spoils
-                    found.append(WrongCase(key, name, field, *details))
+                    details = true, said, f"{when}, {_cause(row)}", None, checkpoint, spoils
+                    found.append(WrongCase(key, name, field, *details, _direction(field, said)))
                     break
     return wrong
+
+
+def _direction(field: str, said: object) -> tuple[tuple[str, str], ...]:
+    """Whether a question with two answers was wrongly affirmed or denied, for the glossary."""
+    is_yes = _AFFIRMS.get(said) if isinstance(said, bool | str) else None
+    return () if is_yes is None else (("outcome", f"{field}.{'yes' if is_yes else 'no'}"),)
+
+
+def _cause(row: object) -> str:
+    """What the row itself tells. The pages and `explain` have every step."""
+    if isinstance(row, MembershipAnswer):
+        how = "directly" if row.direct_member else "only through a nested group"
+        return f"the subject is a member {how}" if row.effective_member else "it is no member"
+    if isinstance(row, RoleAnswer):
+        ways = [way for name, way in _WAYS.items() if getattr(row, name)]
+        held = f"the subject has the role {' and '.join(ways) or 'from its holder'}"
+        return held if row.effective_role else "nothing gives the subject this role"
+    if isinstance(row, AccountAnswer):
+        states = f"its binding is {row.binding_status} and its status {row.lifecycle_status}"
+        return states.replace("_", " ")
+    if isinstance(row, AccessAnswer | RbacCell):
+        decisions = row.effective_decision, row.intended_decision, row.final_decision
+        return "the policy says {}, the intent {}, and the final decision is {}".format(*decisions)
+    return "as `synthworld explain --case` shows step by step"
 
 
 def _spoiled(name: str, row: object, said: object, reported: list[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ A set is an integer with a bit for each case, so that trying thousands of sets i
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from math import log
 from operator import or_
 from typing import Any, NamedTuple
@@ -105,6 +105,10 @@ class Marked:
         """Whether they are most of the errors, or mostly lie in groups where they are."""
         own = union(group for group in self.groups.values() if is_most(some, errors & group))
         return is_most(some, errors) or is_most(own, some)
+
+    @cached_property
+    def examined(self) -> int:
+        return len(set(self._ids(self.errors)))
 
     def with_same_ids(self, cases: Cases) -> Cases:
         ids = set(self._ids(cases))

@@ -136,6 +136,7 @@ class Patterns:
         return Pattern(
             description=self._in_words(found),
             cases=self._marked.ids_by_field(self._marked.with_same_ids(found.wrong) & unexplained),
+            examined=self._marked.examined,
             wrong=found.wrong.bit_count(),
             support=found.alike.bit_count(),
         )

@@ -56,6 +56,7 @@ def findings(marked: Marked, candidates: Iterable[Candidate], wording: Wording) 
             Suspect(
                 **fault.about,
                 cases=marked.ids_by_field(taken),
+                examined=marked.examined,
                 explained=taken.bit_count(),
                 errors=marked.errors.bit_count(),
                 contradicted=fault.misses.bit_count(),

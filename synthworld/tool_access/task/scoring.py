@@ -108,9 +108,11 @@ def _wrong_cases(
         spoils = tuple(share.name for share in _SHARES if any(map(share.counts, causes)))
         rule = benchmark.rules[DENIED_CALL if observed == "late_deny" else name]
         why = evidence(rule, benchmark.requests[id], benchmark.answers[id], rows[id])
-        yield WrongCase(
-            id, rule.name, field, expected, observed, "\n    ".join(why), name, None, spoils
-        )
+        within = {("rule", each.rule) for each in causes[1:]}
+        if protocol := rows[id].protocol:
+            within.add(("protocol", protocol))
+        case = WrongCase(id, rule.name, field, expected, observed, "\n    ".join(why), name)
+        yield case._replace(spoils=spoils, within=tuple(sorted(within)))
 
 
 def score(package: Package, predictions: Path) -> Report:

@@ -1,15 +1,18 @@
 """An organisation in Explorer: its universe, with the directory and the requests of a benchmark."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import asdict
 
 from synthworld.core.package import Package, Tree
+from synthworld.explorer.family_view import DECIDES
 from synthworld.explorer.graph import Graph, Key, Kind, counted, words
-from synthworld.explorer.items import Item, ItemView, Link, Truth
+from synthworld.explorer.items import Item, ItemView, Link, Truth, with_names
 from synthworld.explorer.overviews import hierarchy
+from synthworld.worlds.organisation.explanation import Step
 from synthworld.worlds.organisation.records import Layer
 from synthworld.worlds.organisation.universe import BINDINGS, Bindings, Universe, read_universe
 from synthworld.worlds.organisation.world import CELLS, STATE
@@ -27,6 +30,8 @@ _KINDS = (
 )
 _OVERVIEW = "tenant", "organisation", "unit", "authorization_target"
 _PARENTS = "parent_unit_id", "owner_unit_id", "unit_id", "organisation_id", "tenant_id"
+_IN_WORDS = {"rbac:": "By roles:", "abac:": "By attributes:", "rebac:": "By relationships:"}
+_MECHANISM = re.compile("|".join(_IN_WORDS))
 _DIRECTORY = (
     ("memberships", "subject_id", "member_of", "group_id"),
     ("group_nesting", "child_group_id", "nested_in", "parent_group_id"),
@@ -85,6 +90,12 @@ class OrganisationView(ItemView):
             label = f"May {subject.label} {words(cell.action)} {target.label}?"
             links = [Link("by", subject.key), Link("on", target.key)]
             yield Item(("cell", cell.cell_id), label, facts, links)
+
+    def lines(self, public: Tree, steps: Iterable[Step], field: str | None) -> tuple[str, ...]:
+        """With a name for each id, and a mark on the steps that decide this field."""
+        marked = (DECIDES + text if field in decides else text for text, decides in steps)
+        plain = (_MECHANISM.sub(lambda code: _IN_WORDS[code[0]], words(line)) for line in marked)
+        return tuple(with_names(line, self.entities(public)) for line in plain)
 
     def truth(self, package: Package, ids: Collection[str]) -> Iterator[Truth]:
         for account, owner in package.evaluator.read(BINDINGS, Bindings).owners.items():

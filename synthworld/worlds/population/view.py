@@ -1,7 +1,8 @@
 """What the views of people's families share: records, the values in them, and who is who."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import combinations, pairwise
 
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Failure
@@ -16,7 +17,6 @@ from synthworld.worlds.population.records import PERSONAS, TIES
 PERSON = Kind("person", "Person", "People", 1)
 SHARED_VALUE = Kind(VALUE, "Shared value", "Shared values", 2)
 _IDENTIFYING = {"date_of_birth", "email", "full_address", "phone", "social_profile", "username"}
-_COLUMNS = 4
 _UNCOMPARED = {"summary", "source_url"}
 
 
@@ -115,21 +115,41 @@ class RecordsView(EvidenceView):
 
 
 def _clusters_note(failure: Failure, names: Names) -> Note:
-    """A false merge or split, with records taken from each of its groups in turn."""
+    """A false merge or split, with the records that are most alike across its groups."""
     merged = len(failure.expected) > 1
     groups, noun = (failure.expected, "Person") if merged else (failure.observed, "Cluster")
-    turns = sorted(
-        (rank, number, id) for number, ids in enumerate(groups, 1) for rank, id in enumerate(ids)
+    sides = {id: number for number, ids in enumerate(groups, 1) for id in ids}
+    shown = sorted(_closest(sides, names), key=sides.__getitem__)
+    figure = Records.of(
+        [f"{noun} {sides[id]}" for id in shown],
+        _compared(names.items[id] for id in shown),
+        has_more=len(sides) > len(shown),
+        sides=[sides[id] for id in shown],
     )
-    shown = sorted((number, id) for _, number, id in turns[:_COLUMNS])
-    headings = [f"{noun} {number}" for number, _ in shown]
-    records = _compared(names.items[id] for _, id in shown)
-    figure = Records.of(headings, records, has_more=len(turns) > len(shown))
-    several = (
-        f"at least {MAX_SHOWN} people" if len(groups) == MAX_SHOWN else f"{len(groups)} people"
-    )
+    count = f"at least {MAX_SHOWN}" if len(groups) == MAX_SHOWN else len(groups)
+    several = f"{count} people"
     expected, observed = (several, "one person") if merged else ("one person", several)
     return Note(names.of(failure.id), expected, observed, case=failure.id, figure=figure)
+
+
+def _closest(sides: Mapping[str, int], names: Names) -> list[str]:
+    """The pair from two sides that shares most identifiers, and the pair with the nearest names.
+
+    A report does not say what misled a linker, and these are the likeliest.
+    """
+    records = dict(zip(sides, _compared(names.items[id] for id in sides), strict=True))
+    values = {id: set(record.items()) for id, record in records.items()}
+    letters = {id: set(pairwise(f" {record['name']} ".lower())) for id, record in records.items()}
+
+    def likeness(one: str, other: str) -> tuple[int, float, int]:
+        shared = values[one] & values[other]
+        name = len(letters[one] & letters[other]) / len(letters[one] | letters[other])
+        return sum(field in _IDENTIFYING for field, _ in shared), name, len(shared)
+
+    pairs = {p: likeness(*p) for p in combinations(sides, 2) if sides[p[0]] != sides[p[1]]}
+    by_identifiers = max(pairs, key=pairs.__getitem__)
+    by_name = max(pairs, key=lambda pair: pairs[pair][1:])
+    return list(dict.fromkeys([*by_identifiers, *by_name]))
 
 
 def _compared(records: Iterable[Item]) -> list[dict[str, object]]:

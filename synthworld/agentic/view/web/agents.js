@@ -21,6 +21,10 @@ for (const node of projection.nodes) {
 export const grantsTo = (agent) =>
   sourcesOf(agent, "grants_to").filter((grant) => grant.kind === "delegation");
 
+/** In the whole world, of which a sample holds only some. */
+export const grantCount = (agent) =>
+  Number(fact(agent, "grants_in_the_world") ?? grantsTo(agent).length);
+
 /** The agent whose runtime made an action; the claimed one where no runtime is known. */
 export const agentOf = (action) =>
   parentOf(parentOf(action)) ?? sourcesOf(action, "claims_agent")[0];

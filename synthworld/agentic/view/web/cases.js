@@ -12,7 +12,7 @@ import {
   unique,
   words,
 } from "../../../explorer/web/dom.js";
-import { filters, inScope } from "../../../explorer/web/finder.js";
+import { chosenScopes, filters, inScope, listLink } from "../../../explorer/web/finder.js";
 import { fields } from "../../../explorer/web/inspector.js";
 import { extend, fact, hooks, ofKind } from "../../../explorer/web/model.js";
 import {
@@ -21,6 +21,8 @@ import {
   outcomes,
   systems,
   systemTiles,
+  VERDICTS,
+  verdictPill,
   wrongPill,
 } from "../../../explorer/web/truth.js";
 import { ACTION } from "./agents.js";
@@ -33,9 +35,8 @@ import {
   decisionsOf,
   MOMENTS,
   reasonsOf,
+  twinIdOf,
   twinOf,
-  VERDICTS,
-  verdictPill,
   wrongAt,
 } from "./verdicts.js";
 
@@ -63,8 +64,10 @@ function verdict(action, moment) {
   );
 }
 
+const focusCommand = (id) => h("code", {}, `synthworld visualize --focus ${id}`);
+
 function caseLine(action) {
-  const [label, twin] = [noted(action, "case_kind"), twinOf(action)];
+  const [label, twin] = [noted(action, "case_kind"), twinIdOf(action)];
   return h(
     "p",
     {},
@@ -74,7 +77,9 @@ function caseLine(action) {
       h("code", {}, fact(label, "rule")),
       `: ${fact(label, "rule_text") ?? ""} `,
     ],
-    twin && link("a", { case: twin.source_id }, "Open its twin"),
+    twinOf(action)
+      ? link("a", { case: twin }, "Open its twin")
+      : twin && ["Its twin is not in this sample. To see it, run ", focusCommand(twin), "."],
   );
 }
 
@@ -104,15 +109,20 @@ function kindsPanel() {
   const groups = Map.groupBy(ofKind(ACTION).filter(inScope()), caseKindOf);
   const row = (kind) => {
     const cases = groups.get(kind);
-    const allowed = cases.filter((action) => decisionsOf(action)[0] === "allow").length;
+    const count = (selector, show, test, text = number) => {
+      const found = cases.filter(test).length;
+      const changes = { ...chosenScopes(), show, tests: kind };
+      return found ? listLink(selector, changes, text(found)) : "0";
+    };
+    const decided = ["allow", "deny"].map((verdict) =>
+      count("a", verdict, (action) => decisionsOf(action)[0] === verdict),
+    );
     const wrong = systems.map((system) => {
-      const found = cases.filter((action) => hooks.isWrong(system, action));
-      const changes = { show: `wrong:${system.name}`, tests: kind, case: found[0]?.source_id };
-      const count = `${system.complete ? "" : "at least "}${number(found.length)}`;
-      return found.length ? link("a.pill.wrong", changes, `✗ ${count} wrong`) : count;
+      const text = (found) => `✗ ${system.complete ? "" : "at least "}${number(found)} wrong`;
+      const isWrong = (action) => hooks.isWrong(system, action);
+      return count("a.pill.wrong", `wrong:${system.name}`, isWrong, text);
     });
-    const all = link("a", { show: null, tests: kind, case: cases[0].source_id }, sentence(kind));
-    return [all, number(allowed), number(cases.length - allowed), ...wrong];
+    return [sentence(kind), ...decided, ...wrong];
   };
   const headings = ["Case kind", "Allowed", "Denied", ...systems.map(({ name }) => name)];
   return (

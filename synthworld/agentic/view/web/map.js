@@ -1,9 +1,9 @@
 // An agent world's overview.
 
 import { counted, number } from "../../../explorer/web/dom.js";
-import { inOrder, rootOf, sourcesOf, targetsOf } from "../../../explorer/web/model.js";
+import { here, inOrder, rootOf, sourcesOf, targetsOf } from "../../../explorer/web/model.js";
 import { gist, inTurns } from "../../../explorer/web/scenes.js";
-import { agentOf, grantsTo } from "./agents.js";
+import { agentOf, grantCount, grantsTo } from "./agents.js";
 
 const MAPPED = { agents: 6, people: 7, resources: 7 };
 
@@ -30,14 +30,14 @@ export function authorityMap(actions) {
   const people = reach((grant) => sourcesOf(grant, "originates"), MAPPED.people, true);
   const resources = reach((grant) => targetsOf(grant, "targets"), MAPPED.resources, false);
   const load = (agent) =>
-    `${counted(busy.get(agent).length, "action")}, ${counted(grantsTo(agent).length, "grant")}`;
+    `${counted(busy.get(agent).length, "action")}${here}, ${counted(grantCount(agent), "grant")}`;
   const cards = (list, line) => list.map((node) => ({ node, lines: [line(node)] }));
   const part = busy.size > agents.length;
   return {
     title: "Who lets which agent reach what",
     caption:
       (part
-        ? `The ${agents.length} busiest of ${number(busy.size)} acting agents`
+        ? `The ${agents.length} busiest of ${number(busy.size)} acting agents${here}`
         : "The acting agents") +
       ", with their main originators and resources. A line is dashed while none of its grants holds.",
     centred: true,

@@ -16,8 +16,9 @@ import {
   targetsOf,
 } from "../../../explorer/web/model.js";
 import { gist } from "../../../explorer/web/scenes.js";
-import { ACTION, actionText, agentOf, originatorOf, stateAt } from "./agents.js";
+import { ACTION, actionText, agentOf, grantsTo, originatorOf, stateAt } from "./agents.js";
 import { audit, eventsOf, timelineOf } from "./events.js";
+import { grantsPanel } from "./grants.js";
 import { approvalPanel, approverOf, rivalsOf } from "./groups.js";
 import { authorityMap } from "./map.js";
 import { partsOf, story, termsPanel } from "./story.js";
@@ -27,7 +28,9 @@ function circleOf(agent) {
   const runtimes = targetsOf(agent, "executes_on");
   const principals = runtimes.flatMap((runtime) => targetsOf(runtime, "runs_as"));
   const actions = ofKind(ACTION).filter((action) => agentOf(action) === agent);
-  const grants = sourcesOf(agent, "grants_to");
+  const grants = grantsTo(agent);
+  const isHeld = ({ kind }) => kind === "delegation" || kind === "approval";
+  const named = [...actions, ...grants].flatMap((node) => node.out.map((edge) => edge.target));
   return new Set([
     agent,
     ...runtimes,
@@ -36,7 +39,7 @@ function circleOf(agent) {
     ...grants,
     ...sourcesOf(agent, "lets_act"),
     ...principals.flatMap((principal) => sourcesOf(principal, "allows_runtime")),
-    ...[...actions, ...grants].flatMap((node) => node.out.map((edge) => edge.target)),
+    ...named.filter((node) => !isHeld(node)),
     ...grants.flatMap((grant) => sourcesOf(grant, "originates")),
   ]);
 }
@@ -79,7 +82,10 @@ function actionView(action) {
 
 function otherView(node) {
   const touching = [...node.in.map((edge) => edge.source), ...node.out.map((edge) => edge.target)];
-  return { timeline: timelineOf(eventsOf([node, ...touching]), audit) };
+  const timeline = timelineOf(eventsOf([node, ...touching]), audit);
+  if (node.kind !== "logical_agent") return { timeline };
+  const { element, showAt } = grantsPanel(node);
+  return { timeline, head: element, showAt, foot: inspector(node, ["grants_in_the_world"]) };
 }
 
 const lifecycleRemark =
@@ -89,6 +95,13 @@ const lifecycleRemark =
 
 extend({
   stateAt,
+  isEvent: (node) => node.kind === ACTION,
+  role(edge, end) {
+    const [, noun] = edge.kind.match(/^parent_(.+)$/) ?? [];
+    if (!noun) return undefined;
+    const child = edge.target.kind === "proposed_delegation" ? "Proposed child" : "Child";
+    return `${end === "source" ? "Parent" : child} ${noun}`;
+  },
   gist(node) {
     if (node.kind === ACTION) return agentOf(node)?.label;
     if (node.kind === "approval") return `by ${approverOf(node)?.label}`;

@@ -187,7 +187,7 @@ const unbroken = (text) =>
     " ",
   );
 
-function windowText(node) {
+export function windowText(node) {
   const ends = [fact(node, "valid_from"), fact(node, "expires_at")].map(clock);
   return unbroken(`${ends[0]} until ${ends[1]}`);
 }

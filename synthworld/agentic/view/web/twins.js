@@ -4,15 +4,24 @@ import { linkTo } from "../../../explorer/web/address.js";
 import { Diagram } from "../../../explorer/web/diagram.js";
 import { clock, h, panel, table, words } from "../../../explorer/web/dom.js";
 import { shown } from "../../../explorer/web/inspector.js";
-import { bySource, fact, parentOf, rootOf, targetsOf } from "../../../explorer/web/model.js";
+import {
+  bySource,
+  fact,
+  nameOf,
+  parentOf,
+  rootOf,
+  sourcesOf,
+  targetsOf,
+} from "../../../explorer/web/model.js";
+import { verdictPill } from "../../../explorer/web/truth.js";
 import { stateAt } from "./agents.js";
 import { amountOf, approverOf } from "./groups.js";
 import { partsOf, story } from "./story.js";
-import { causes, decisionsOf, MOMENTS, verdictPill } from "./verdicts.js";
+import { causes, decisionsOf, MOMENTS } from "./verdicts.js";
 
 /** What the twin's table compares, given the parts of a case. */
 const stated = (node, entry) =>
-  node ? `${node.label} ${stateAt(node, entry)?.text ?? ""}`.trim() : "none";
+  node ? `${nameOf(node)} ${stateAt(node, entry)?.text ?? ""}`.trim() : "none";
 function namedText(action, key, entry) {
   const id = fact(action, key);
   return id && !bySource(id) ? `${id.slice(0, 8)}, which is unknown` : stated(bySource(id), entry);
@@ -23,7 +32,7 @@ const ASPECTS = {
   Agent: ({ agent, entry }) => stated(agent, entry),
   Runtime: ({ runtime }) => stated(runtime),
   Credential: ({ credential, entry }) => stated(credential, entry),
-  Resource: ({ resource }) => `${resource.label}, ${rootOf(resource).label}`,
+  Resource: ({ resource }) => `${nameOf(resource)}, ${rootOf(resource).label}`,
   Action: ({ action }) => fact(action, "action"),
   Scopes: ({ action }) => fact(action, "requested_scope").join(", "),
   Purpose: ({ action }) => fact(action, "purpose"),
@@ -41,7 +50,7 @@ function differingTerms(title, one, other) {
   if (!one || !other) return [];
   const terms = (node) =>
     new Map([
-      ...node.properties.map(({ key, value }) => [words(key), value]),
+      ...node.properties.map(({ key, value }) => [words(key.replace(/_id$/, "")), value]),
       [
         "resources",
         targetsOf(node, "targets")
@@ -50,6 +59,8 @@ function differingTerms(title, one, other) {
       ],
       [node.kind === "approval" ? "agent" : "grantee", parentOf(node).source_id],
       ["approver", approverOf(node)?.source_id],
+      ["originator", sourcesOf(node, "originates")[0]?.source_id],
+      ["delegator", sourcesOf(node, "delegates")[0]?.source_id],
     ]);
   const [own, others] = [one, other].map(terms);
   return [...new Set([...own.keys(), ...others.keys()])]

@@ -17,7 +17,8 @@ const atBoth = (node, kind) =>
 export const decisionsOf = (node) => atBoth(node, "authority_decision");
 export const reasonsOf = (node) => atBoth(node, "failure_reason");
 export const caseKindOf = (node) => noted(node, "case_kind")?.value;
-export const twinOf = (node) => bySource(fact(noted(node, "case_kind"), "twin_id"));
+export const twinIdOf = (node) => fact(noted(node, "case_kind"), "twin_id");
+export const twinOf = (node) => bySource(twinIdOf(node));
 
 /** At each moment, whether a system gives any decision for it. */
 const decides = new Map(
@@ -39,9 +40,6 @@ export function wrongAt(system, node, moment) {
   if (!decides.get(system)[moment.index] || !system.answers.has(node.source_id)) return false;
   return answerOf(system, node, moment) !== decisionsOf(node)[moment.index];
 }
-
-export const VERDICTS = { allow: "✓ Allowed", deny: "⊘ Denied" };
-export const verdictPill = (decision) => h(`span.pill.${decision}`, {}, VERDICTS[decision]);
 
 const NAMED_KINDS = ["delegation", "credential", "approval"];
 let byShortId;

@@ -1,0 +1,118 @@
+"""One system's wrong cases on a report page, and the lists of them to which its counts lead.
+
+The page holds each case once. A list names its cases by their numbers, for `web/report.js`.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from synthworld.core.glossary import Glossary
+from synthworld.core.report import Failure, Finding, Report, Unlisted
+from synthworld.explorer.family_view import Note
+from synthworld.scoring.mistakes import mistakes
+from synthworld.scoring.wrong_cases import batches, group_of
+
+Runs = tuple[tuple[int, int], ...]
+"""The first number of each run of cases, and the one after its last."""
+
+
+class Card(NamedTuple):
+    number: int
+    failure: Failure
+    note: Note
+
+
+class CaseList(NamedTuple):
+    anchor: str
+    title: str
+    runs: Runs
+
+    @property
+    def size(self) -> int:
+        return sum(stop - start for start, stop in self.runs)
+
+
+class CaseLists:
+    """Cases are numbered batch by batch. `linked` has the ids that Explorer holds, unless all."""
+
+    def __init__(
+        self,
+        anchor: str,
+        name: str,
+        report: Report,
+        glossary: Glossary,
+        notes: Iterator[Note],
+        linked: Collection[str] | None,
+    ) -> None:
+        self.anchor, self.name, self.report = anchor, name, report
+        self.glossary, self._linked = glossary, linked
+        self.batches, self.mistakes = batches(report), mistakes(report, glossary)
+        starts = accumulate((len(batch.ids) for batch in self.batches), initial=0)
+        self._starts = dict(zip(map(group_of, self.batches), starts, strict=False))
+        free = dict(self._starts)
+        self.cards: list[Card] = []
+        for failure in report.failures:
+            self.cards.append(Card(free[group_of(failure)], failure, next(notes)))
+            free[group_of(failure)] += 1
+        self.lists: dict[tuple[str, Runs], CaseList] = {}
+
+    @property
+    def is_diagnosed(self) -> bool:
+        return self.report.suspects is not None or bool(self.report.findings)
+
+    @property
+    def is_sampled(self) -> bool:
+        return self._linked is not None
+
+    def opens(self, id: str) -> bool:
+        return self._linked is None or id in self._linked
+
+    def of(self, title: str, some: Iterable[Unlisted]) -> CaseList:
+        starts = ((self._starts[group_of(batch)], len(batch.ids)) for batch in some)
+        return self._listed(title, ((start, start + count) for start, count in starts))
+
+    def of_finding(self, finding: Finding) -> CaseList:
+        """A case for each id: the one that is wrong in the finding's field, if there is one."""
+        fields = {id: field for field, ids in finding.cases.items() for id in ids}
+        found: dict[str, int] = {}
+        for batch in self.batches:
+            for number, id in enumerate(batch.ids, self._starts[group_of(batch)]):
+                if id in fields and (id not in found or fields[id] == batch.field):
+                    found[id] = number
+        return self._listed(finding.description, ((each, each + 1) for each in found.values()))
+
+    def _listed(self, title: str, runs: Iterable[tuple[int, int]]) -> CaseList:
+        key = title, tuple(sorted(runs))
+        return self.lists.setdefault(key, CaseList(f"{self.anchor}-{len(self.lists)}", *key))
+
+    def examples(self, count: int) -> list[Card]:
+        """Of the largest mistake."""
+        words = self.mistakes[0].words
+        own = (card for card in self.cards if self.glossary.mistake(card.failure) == words)
+        return sorted(own, key=lambda card: not self.opens(card.failure.id))[:count]
+
+    def without_cards(self) -> Iterator[dict[str, object]]:
+        """What the page's script needs to list the cases whose details the report leaves out."""
+        detailed = {card.number for card in self.cards}
+        for batch in self.batches:
+            numbered = enumerate(batch.ids, self._starts[group_of(batch)])
+            if bare := [(number, id) for number, id in numbered if number not in detailed]:
+                ids = [id for _, id in bare]
+                yield {
+                    "start": bare[0][0],
+                    "ids": ids,
+                    "linked": self._linked is None or [id for id in ids if self.opens(id)],
+                    "mistake": self.glossary.mistake(batch),
+                    "about": self.about(batch),
+                }
+
+    def about(self, case: Failure | Unlisted) -> str:
+        """What a case tests, in words."""
+        glossary = self.glossary
+        said = [f"At {case.scope}."] if case.scope else []
+        if case.kind and case.kind != case.rule and case.kind not in glossary.mistakes:
+            said.append(f"{glossary.heading(case.kind)}. {glossary.meaning(case.kind)}".rstrip())
+        if case.rule:
+            said.append(f"Rule {case.rule}: {glossary.meaning(case.rule)}".removesuffix(": "))
+        return " ".join(said)
