@@ -192,7 +192,7 @@ def test_one_wrong_field_lowers_only_its_metrics(smoke, perfect, tmp_path, field
     assert sum(each.count for each in report.slices) == 1
     assert len({each.outcome for each in report.slices}) == 14
     assert report.suspects is None
-    assert report.failures[0].why == f"lowers {FIELDS[field][0]}"
+    assert FIELDS[field][0] in report.failures[0].spoils and "_" not in report.failures[0].why
 
 
 def test_a_silent_trace_is_not_reported_rather_than_zero(cli, smoke, perfect, tmp_path):
@@ -206,7 +206,8 @@ def test_a_silent_trace_is_not_reported_rather_than_zero(cli, smoke, perfect, tm
     summary = cli(
         "evaluate", "agentic", "--benchmark-root", smoke, "--predictions", trace, "--summary"
     ).out
-    assert summary.count("not reported") == 21
+    assert len(summary.partition("These are not reported: ")[2].split(", ")) == 21
+    assert "0.0000" not in summary
 
 
 def test_failures_are_capped_with_wrong_decisions_first(smoke, perfect, tmp_path, monkeypatch):

@@ -95,14 +95,28 @@ def test_failures_and_slices(package, saved):
     report = score(package, saved(flawed()))
     assert (report.seed, report.benchmark_version, report.failure_count) == (7, "authored", 6)
     assert [(f.id, f.kind, f.field, f.expected, f.observed, f.why) for f in report.failures] == [
-        ("a", "plain", "final_decision", A, D, "rbac is allow"),
-        ("b", "plain", "final_decision", A, D, "rbac is allow"),
-        ("c", "other", "final_decision", A, D, "rbac is allow"),
-        ("d", "plain", "effective_decision", D, A, "rbac is allow, abac is deny"),
-        ("e", None, "abac", NA, D, "abac is not_applicable, rebac is allow"),
+        ("a", "plain", "final_decision", A, D, "the roles allow it"),
+        ("b", "plain", "final_decision", A, D, "the roles allow it"),
+        ("c", "other", "final_decision", A, D, "the roles allow it"),
+        (
+            "d",
+            "plain",
+            "effective_decision",
+            D,
+            A,
+            "the roles allow it and the attribute rules deny it",
+        ),
+        (
+            "e",
+            None,
+            "abac",
+            NA,
+            D,
+            "the attribute rules say nothing and the relationship rules allow it",
+        ),
         (
             *("f", "gated", "final_decision", D, A),
-            "rebac is allow, binding is mismatch, lifecycle is active",
+            "the relationship rules allow it, but the account is not held by its owner",
         ),
     ]
     counted = (s for s in report.slices if s.dimension != "rule")

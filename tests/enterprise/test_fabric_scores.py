@@ -161,7 +161,11 @@ def test_only_rising_excess_is_accumulation():
 
 def test_failures_take_turns_among_the_lists(package, saved):
     report = score(package, saved(document()))
-    found = [(f.kind, f.id, f.field, f.expected, f.observed, f.why) for f in report.failures]
+    found = [
+        (f.kind, f.id, f.field, f.expected, f.observed, f.why.split(",")[0])
+        for f in report.failures
+    ]
+    assert report.failures[1].why.endswith("from a senior role")
     assert len(found) == report.failure_count == len(MISTAKES) and report.benchmark_version == "0"
     assert found[:3] == [
         ("membership", "desk team", "effective_member", N, Y, "at before"),

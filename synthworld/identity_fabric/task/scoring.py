@@ -126,7 +126,9 @@ def _cause(row: object) -> str:
     """What the row itself tells. The pages and `explain` have every step."""
     if isinstance(row, MembershipAnswer):
         how = "directly" if row.direct_member else "only through a nested group"
-        return f"the subject is a member {how}" if row.effective_member else "it is no member"
+        return (
+            f"the subject is a member {how}" if row.effective_member else "the subject is no member"
+        )
     if isinstance(row, RoleAnswer):
         ways = [way for name, way in _WAYS.items() if getattr(row, name)]
         held = f"the subject has the role {' and '.join(ways) or 'from its holder'}"
