@@ -26,6 +26,7 @@ _FOLDERS = (
     "broker_removal",
     "displacement",
     "redaction",
+    "wallet",
 )
 BUILT_IN = {name.replace("_", "-"): f"synthworld.{name}.family:FAMILY" for name in _FOLDERS}
 DEFAULT_FAMILY = _FOLDERS[0]

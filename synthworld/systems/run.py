@@ -35,7 +35,7 @@ def find_system(
         remedy = "give its class, or a system's name"
         raise UsageError(f"an instance of {type(system).__name__} is no system", remedy=remedy)
     family = registry.family_of(public)
-    tasks = [each for each in family.tasks if task in (None, each.name)]
+    tasks = [each for each in family.tasks if task in (None, each.name, *each.aliases)]
     if not tasks:
         if task and family.tasks:
             raise unknown("task", task, (each.name for each in family.tasks))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from time import time
 from typing import Any
 
+from joserfc.jwk import RSAKey
 from msgspec.structs import replace
 
 from synthworld.core.canonical import canonical
@@ -52,7 +53,7 @@ class Issuer:
         self._published = deployment.keys
         self._rotated = deployment.keys_after_rotation
         self._run = secrets.token_hex(4)  # new key ids make a server that has old keys ask again
-        self._keys: dict[KeyName, jws.Key] = {}
+        self._keys: dict[KeyName, RSAKey] = {}
         for name in (*self._published, "stranger"):
             self._key(name)
         self._opaque: dict[bytes, str] = {}
@@ -124,7 +125,7 @@ class Issuer:
             return signed._replace(signature=self._signed(plain, None).signature)
         return signed
 
-    def _key(self, name: KeyName) -> jws.Key:
+    def _key(self, name: KeyName) -> RSAKey:
         if name not in self._keys:
             self._keys[name] = jws.fresh_rsa_key(f"synthworld-test-{name}-{self._run}")
         return self._keys[name]

@@ -1,23 +1,20 @@
 """Compact JSON Web Signatures (RFC 7515), with the forgeries that a verifier must refuse.
 
 A token is put together from its parts, since a JOSE library rightly refuses to write most of the
-bad ones. The signature itself is joserfc's, with any key that joserfc has.
+bad ones. The signature itself is that of a `SeededKey`, or joserfc's with a key of its own.
 """
 
 import hmac
-from base64 import urlsafe_b64encode
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
-from joserfc.jwk import ECKey, RSAKey
-from joserfc.jws import JWSRegistry
 
-Key = RSAKey | ECKey
+from synthworld.worlds.tokens.curves import SeededKey
+from synthworld.worlds.tokens.encoding import base64url
 
-
-def base64url(data: bytes) -> str:
-    return urlsafe_b64encode(data).rstrip(b"=").decode()
+if TYPE_CHECKING:
+    from joserfc.jwk import ECKey, RSAKey
 
 
 class Jws(NamedTuple):
@@ -36,25 +33,37 @@ class Jws(NamedTuple):
         return self._replace(signature=bytes(signature))
 
 
-def signed(header: Mapping[str, Any], claims: Mapping[str, Any], key: Key) -> Jws:
-    """Signs as the header's `alg` says.
+def encoded(part: object) -> str:
+    return base64url(msgspec.json.encode(part))
+
+
+def signed(
+    header: Mapping[str, Any], claims: Mapping[str, Any], key: "SeededKey | RSAKey | ECKey"
+) -> Jws:
+    """Signs as the header's `alg` says, except that a seeded key knows only its own algorithm.
 
     "none" gives no signature. HS256 takes the public key's PEM text as its secret, which a verifier
     accepts if it lets the token choose the algorithm.
     """
-    content = ".".join(base64url(msgspec.json.encode(part)) for part in (header, claims))
-    name = header["alg"]
+    content, name = f"{encoded(header)}.{encoded(claims)}", header["alg"]
     if name.lower() == "none":
         return Jws(content, b"")
     if name == "HS256":
-        return Jws(content, hmac.digest(key.as_pem(private=False), content.encode(), "sha256"))
+        secret = key.public_pem() if isinstance(key, SeededKey) else key.as_pem(private=False)
+        return Jws(content, hmac.digest(secret, content.encode(), "sha256"))
+    if isinstance(key, SeededKey):
+        return Jws(content, key.sign(content.encode()))
+    from joserfc.jws import JWSRegistry
+
     return Jws(content, JWSRegistry(algorithms=[name]).get_alg(name).sign(content.encode(), key))
 
 
-def fresh_rsa_key(id: str) -> RSAKey:
+def fresh_rsa_key(id: str) -> "RSAKey":
     """A key for RS256 that exists only in this process."""
+    from joserfc.jwk import RSAKey
+
     return RSAKey.generate_key(2048, {"kid": id, "use": "sig", "alg": "RS256"})
 
 
-def public_jwk(key: Key) -> dict[str, Any]:
+def public_jwk(key: "RSAKey | ECKey") -> dict[str, Any]:
     return dict(key.as_dict(private=False))

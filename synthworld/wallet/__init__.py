@@ -1,0 +1,1 @@
+"""Presentations of SD-JWT VCs for verifiers, and DCQL requests for wallets."""

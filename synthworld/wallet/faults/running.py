@@ -1,0 +1,142 @@
+"""Putting the faulty systems to a package, to audit it or to diagnose a submission."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from synthworld.core.canonical import canonical
+from synthworld.core.package import Package
+from synthworld.core.report import Audit, Finding
+from synthworld.scoring import shortcuts
+from synthworld.scoring.diagnosis.marked import Profile
+from synthworld.scoring.diagnosis.traits import RULE, Trait
+from synthworld.scoring.faults import Catalogue, Fault, FaultyAnswers
+from synthworld.wallet.config import left_out
+from synthworld.wallet.faults import verifiers, wallets
+from synthworld.wallet.records import Answer, Policy, Presentation, Request
+from synthworld.wallet.task import scoring
+from synthworld.wallet.task.predictions import Outcome, Selection, Verification
+from synthworld.wallet.task.scoring import Attempt, Scoring
+from synthworld.wallet.truth.check import policy_of
+from synthworld.wallet.truth.rules import RULES
+
+SAMPLE = 2000
+"""An audit or a diagnosis looks at so many cases of a task. Every round has every recipe."""
+
+Cases = dict[str, tuple[Any, Answer]]
+
+_GROUP = Trait("the case tests a rule of the group {}", label=True)
+_TYPE = Trait("the first credential query is for {}")
+
+
+def _word(outcome: Outcome, answer: Answer) -> str | None:
+    is_inexact = outcome.is_exact is False and outcome.decision == answer.expected == "allow"
+    return "other_claims" if is_inexact else outcome.decision
+
+
+def _verified(system: Any, policy: Policy) -> Callable[[Presentation, Answer], Outcome]:
+    """What a verifier does that only lacks a check follows from the stored truth."""
+    if system.__name__ == "Lacking":
+        return lambda _, a: Outcome("allow" if system.lacks >= set(a.broken) else "deny", None)
+    verify = system(policy).verify
+    return lambda case, answer: Verification(presentation_id=case.id, **verify(case)).outcome(
+        case, answer
+    )
+
+
+def _disclosed(system: Any, policy: Policy) -> Callable[[Request, Answer], Outcome]:
+    disclose = system().disclose
+    return lambda case, answer: Selection(request_id=case.id, **disclose(case)).outcome(
+        case, answer
+    )
+
+
+@dataclass(frozen=True)
+class Suspects:
+    """A task's catalogue, and how to `run` one of its systems."""
+
+    task: Scoring
+    faults: Catalogue[Any]
+    run: Callable[[Any, Policy], Callable[[Any, Answer], Outcome]]
+
+    def of(self, package: Package) -> Catalogue[Any]:
+        return self.faults.of_rules(RULES.keys() - left_out(package))
+
+    def answers(
+        self, package: Package, cases: Cases, has_claims: bool = True
+    ) -> FaultyAnswers[Any]:
+        policy = policy_of(package.public)
+
+        def answer(fault: Fault[Any], ids: Collection[str]) -> dict[str, str | None]:
+            run = self.run(fault.system, policy)
+            outcomes = {id: run(*cases[id]) for id in ids}
+            return {
+                id: _word(each, cases[id][1]) if has_claims else each.decision
+                for id, each in outcomes.items()
+            }
+
+        return answer
+
+    def audit(self, package: Package) -> tuple[Audit, Cases]:
+        pairs = zip(self.task.cases.rows(package), self.task.answers.rows(package), strict=True)
+        cases = {case.id: (case, answer) for case, answer in islice(pairs, SAMPLE)}
+        truth = {id: answer.expected for id, (_, answer) in cases.items()}
+        return self.of(package).audit("wallet", truth, self.answers(package, cases)), cases
+
+    def diagnose(self, package: Package, predictions: Path) -> list[Finding] | None:
+        """What a library leaves to its caller is no evidence of a fault."""
+        attempts = self.task.reading(package, predictions, _sample)
+        cases = {case.id: (case, answer) for case, answer, _ in attempts}
+        has_claims = any(each.outcome.is_exact is not None for each in attempts)
+
+        def profile(id: str) -> Profile:
+            case, answer = cases[id]
+            traits = {RULE: answer.rule, _GROUP: answer.rule.partition(".")[0]}
+            traits[_TYPE] = case.dcql_query["credentials"][0]["id"]
+            return Profile(id, answer.rule, traits, "decision")
+
+        given = ((a.id, _word(outcome, a), a.expected) for _, a, outcome in attempts)
+        return self.of(package).diagnose(given, self.answers(package, cases, has_claims), profile)
+
+
+def _sample(attempts: Iterable[Attempt]) -> list[Attempt]:
+    """The first cases, and then only wrong ones."""
+    own = (each for each in attempts if not each.is_callers)
+    first = list(islice(own, SAMPLE))
+    wrong = (each for each in own if _word(each.outcome, each.answer) != each.answer.expected)
+    return [*first, *islice(wrong, SAMPLE // 10)]
+
+
+VERIFIERS = Suspects(scoring.VERIFICATION, verifiers.FAULTS, _verified)
+WALLETS = Suspects(scoring.DISCLOSURE, wallets.FAULTS, _disclosed)
+
+
+def _guesses(task: str, cases: Cases) -> dict[str, shortcuts.Guesses]:
+    texts = {id: canonical(case) for id, (case, _) in cases.items()}
+    answers = [answer for _, answer in cases.values()]
+    position = {id: at for at, id in enumerate(cases)}
+    twins = [(a.id, a.twin if a.twin in cases else a.id) for a in answers]
+    features: dict[str, Sequence[Hashable]] = {
+        "id": [id[0] for id in cases],
+        "position": [at * 10 // len(cases) for at in position.values()],
+        "length": [len(text) // 200 for text in texts.values()],
+        "disclosures": [text.count(b"~") for text in texts.values()],
+        "time": [case.now // 3600 for case, _ in cases.values()],
+        "credential type": [c.dcql_query["credentials"][0]["id"] for c, _ in cases.values()],
+        "earlier twin": [position[id] < position[twin] for id, twin in twins],
+        "longer twin": [len(texts[id]) > len(texts[twin]) for id, twin in twins],
+    }
+    named = {f"{task}: {name}": values for name, values in features.items()}
+    return shortcuts.learnt(named, [a.expected for a in answers], list(map(min, twins)))
+
+
+def audit(package: Package) -> Audit:
+    (verifying, presentations), (asking, requests) = (
+        VERIFIERS.audit(package),
+        WALLETS.audit(package),
+    )
+    guesses = _guesses("verification", presentations) | _guesses("disclosure", requests)
+    found = shortcuts.audit("wallet", guesses)
+    return found.model_copy(update={"faults": verifying.faults + asking.faults})

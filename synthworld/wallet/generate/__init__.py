@@ -1,0 +1,1 @@
+"""People and their credentials, and the twins that test each rule."""

@@ -1,0 +1,1 @@
+"""Submissions to both tasks, and their scores."""

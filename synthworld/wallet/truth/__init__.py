@@ -1,0 +1,1 @@
+"""The rules, and the verifier and the wallet that keep them."""
