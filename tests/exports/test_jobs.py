@@ -4,6 +4,7 @@ import pytest
 from synthworld.core.outputs import digests
 from synthworld_assets.definitions import build
 from tests.exports.standin import TOKEN
+from tests.exports.test_goldens import shifted
 
 REPO = "team/worlds"
 
@@ -61,6 +62,12 @@ def test_the_nightly_job_verifies_the_published_tag(launch, hub):
     assert not failed.success
     (check,) = (each for each in failed.get_asset_check_evaluations() if not each.passed)
     assert "numbers.jsonl" in check.description
+
+
+def test_the_nightly_job_fails_on_an_altered_generator_and_names_the_file(launch, toy):
+    toy(generate=shifted)
+    failed = launch("reproduce_goldens", repo="", tags={"dagster/schedule_name": "any"})
+    assert "public/numbers.jsonl differs" in failures(failed).splitlines()[0]
 
 
 def test_materialize_on_the_nightly_job_runs_its_check_which_needs_a_repository(launch):

@@ -1,7 +1,6 @@
 """The UI and the daemon, as `synthworld ui` starts them."""
 
 import os
-import shutil
 import time
 
 import dagster as dg
@@ -54,10 +53,10 @@ def checked(history, run):
     return {(each.check_name, each.passed, each.partition) for each in checks}
 
 
-def nightly_settings(tmp_path, outside):
+def nightly_settings(tmp_path):
     exports.freeze(tmp_path / "lock.json", ["parity"])
     return {
-        "PYTHONPATH": os.pathsep.join(map(str, [outside, ROOT])),
+        "PYTHONPATH": os.pathsep.join(map(str, [OUTSIDE, ROOT])),
         "SYNTHWORLD_LOCK": tmp_path / "lock.json",
         "SYNTHWORLD_FAMILIES": "parity",
         "SYNTHWORLD_QUIET_SECONDS": 0,
@@ -76,7 +75,7 @@ def served(tmp_path_factory):
         patch.delenv("DAGSTER_HOME", raising=False)
         with instance.opened(output) as history:
             overdue(history)
-            with serving_ui(folder, **nightly_settings(folder, OUTSIDE)) as address:
+            with serving_ui(folder, **nightly_settings(folder)) as address:
                 yield address, history, output
 
 
@@ -165,16 +164,3 @@ def test_a_choice_in_the_launchpad_ends_in_links_that_open_the_pages(served, pag
         assert popup.value.url.partition("#")[0].endswith(name)
         assert "Error response" not in popup.value.title()
     assert " - DEBUG - " not in (output.parent / "ui.log").read_text()
-
-
-def test_the_schedule_fails_on_an_altered_generator_and_names_the_file(toy, tmp_path):
-    altered = shutil.copytree(OUTSIDE, tmp_path / "altered")
-    source = altered / "synthworld_toy.py"
-    source.write_text(source.read_text().replace("below(1000)", "below(100)"))
-    with instance.opened(tmp_path / "synthworld-output") as history:
-        overdue(history)
-        with serving_ui(tmp_path, **nightly_settings(tmp_path, altered)):
-            run = finished(history, "reproduce_goldens")
-        (failure,) = history.all_logs(run.run_id, dg.DagsterEventType.STEP_FAILURE)
-    assert run.is_failure
-    assert "public/numbers.jsonl differs" in str(failure.dagster_event.step_failure_data.error)

@@ -58,6 +58,7 @@ def test_the_default_run_tells_the_policies_apart_and_ends_with_no_warning(cli, 
 
 @pytest.mark.parametrize("seed", [-1, 2**70])
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_history")
 def test_a_seed_that_build_takes_gives_the_same_package(cli, tmp_path, seed):
     flags = "--seed", seed, "--size", 10, "--output"
     assert cli("build", "risk", *flags, tmp_path / "built").code == 0
@@ -133,6 +134,7 @@ def test_the_same_bytes_are_no_error_and_other_bytes_are_kept(toy, cli, tmp_path
     assert cli(*command).code == 0
 
 
+@pytest.mark.usefixtures("no_history")
 def test_a_changed_page_is_refused_with_the_way_out(smoke, cli, tmp_path, monkeypatch):
     output = shutil.copytree(smoke[0], tmp_path / "out")
     monkeypatch.setattr("synthworld.explorer.views.public_page", lambda *_: b"a newer page")
@@ -176,6 +178,7 @@ def test_a_topologys_salt_reaches_no_file_and_no_history(cli, tmp_path):
     assert not any(salt in path.read_bytes() for path in output.rglob("*") if path.is_file())
 
 
+@pytest.mark.usefixtures("no_history")
 def test_a_leak_stops_the_run_before_any_system_sees_it(toy, cli, tmp_path):
     toy(secrets=lambda package: ['"value"'])
     refused = cli("materialize", "--family", "parity", "--output", tmp_path)
@@ -185,6 +188,7 @@ def test_a_leak_stops_the_run_before_any_system_sees_it(toy, cli, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_history")
 def test_size_and_config_get_their_own_partitions(toy, cli, tmp_path):
     (config := tmp_path / "config.json").write_text(json.dumps({"size": 5, "seed": 9}))
     for flags in ("--config", config), ("--config", config, "--size", 6):
@@ -214,8 +218,9 @@ def test_a_bad_request_is_refused_before_anything_is_written(cli, tmp_path, flag
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("family", registry.family_names())
-def test_every_family_materializes(family, cli, tmp_path):
+@pytest.mark.parametrize("family", sorted({*registry.family_names()} - {registry.DEFAULT_FAMILY}))
+@pytest.mark.usefixtures("no_history")
+def test_every_other_family_materializes(family, cli, tmp_path):
     done = cli("materialize", "--family", family, "--output", tmp_path)
     assert (done.code, done.err, "WARN" in done.out) == (0, "", False), done.out
     tasks = registry.family(family).tasks

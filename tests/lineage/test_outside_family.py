@@ -4,6 +4,8 @@ import json
 import re
 from dataclasses import replace
 
+import pytest
+
 from synthworld import api, registry
 from synthworld.scoring.gates import Gates, judge
 from synthworld.systems.run import run_system
@@ -20,6 +22,7 @@ def embedded(page, name):
     return json.loads(re.search(rf'id="synthworld-{name}"[^>]*>(.*?)</script>', page, re.S)[1])
 
 
+@pytest.mark.usefixtures("no_history")
 def test_it_has_an_adapter_a_driver_a_diagnosis_and_every_page(toy, cli, tmp_path):
     (tmp_path / "first.py").write_text(FIRST_DIGIT)
     entries = [{"name": name, "run": run, "task": "parity"} for name, run in SYSTEMS.items()]

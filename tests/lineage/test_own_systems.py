@@ -25,6 +25,7 @@ class Gateway:
 """
 
 
+@pytest.mark.usefixtures("no_history")
 def test_a_system_gets_a_report_and_its_gates_decide_the_exit_code(cli, tmp_path):
     (tmp_path / "systems.toml").write_text(SYSTEMS)
     (tmp_path / "gates.toml").write_text(GATES)
