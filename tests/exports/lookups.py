@@ -21,7 +21,8 @@ class Side(dict):
     """A tree's rows as plain data, by table. A table that it lacks is empty."""
 
     def __init__(self, package, visibility):
-        for table in registry.family_of(package.public).tables():
+        self.family = registry.family_of(package.public)
+        for table in self.family.tables():
             if table.visibility == visibility:
                 rows = table.rows(getattr(package, visibility))
                 self[table.name] = msgspec.to_builtins(list(rows))
@@ -82,6 +83,8 @@ def records_in_a_directory(public, evaluator, others):
 
 def emails_in_a_directory(public, evaluator, others):
     """The share of the plainly written true email addresses that another package lists."""
+    if public.family.name != "extraction":
+        return None
     spans = [span for row in evaluator["answers"] for span in row["answer_key"]["spans"]]
     emails = [s["text"] for s in spans if (s["data_class"], s["style"]) == ("email", "plain")]
     known = found_in(others, set(emails))
@@ -90,9 +93,11 @@ def emails_in_a_directory(public, evaluator, others):
 
 def pages_among_observations(public, evaluator, others):
     """The share of pages whose classes of data an observation with the same id gives."""
+    if public.family.name != "extraction":
+        return None
     observed = {row["id"] for side in others for row in side["observations"]}
     pages = [page["source_record_id"] in observed for page in public["pages"]]
-    return sum(pages) / len(pages) if pages else None
+    return sum(pages) / len(pages)
 
 
 def owners_in_provisioning(public, evaluator, others):
