@@ -111,16 +111,18 @@ def validate(task: str, predictions: Any, source: Source | StrPath) -> Validatio
 
 
 def evaluate(
-    task: str, predictions: Any, source: Source | StrPath, *, diagnose: bool = False
+    task: str, predictions: Any, source: Source | StrPath, *, diagnose: bool = False, **options: Any
 ) -> Report:
     """Verifies the benchmark and scores a submission; `diagnose` also looks for its fault.
 
     `predictions` is a path, a data frame, an iterable of rows, or a whole JSON document.
-    `source` is a package's root, or the name of a golden or a split.
+    `source` is a package's root, or the name of a golden or a split. `options` are those of the
+    task, such as the `threshold` of scored pairs.
 
         report = evaluate("risk", rows.map(predict), "test")
     """
     _, found, source = _resolved(task, source)
+    found = found.told(**options)
     with saved(predictions, spare_columns(found)) as file, load(task, source) as package:
         report = score(found, package, file, diagnose=diagnose)
     SCORED_ON[report.artifact_checksums] = task, source

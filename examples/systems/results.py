@@ -6,6 +6,7 @@ from pathlib import Path
 from subprocess import check_output
 from tempfile import TemporaryDirectory, mkdtemp
 
+from examples import linkers
 from examples.mcp import servers
 from examples.systems.cerbos_server import cerbos
 from synthworld import api, registry
@@ -54,6 +55,13 @@ def reports(trial: Trial, task: Task, cerbos_url: str) -> Iterator[tuple[str, Re
         elif name == "mcp":
             for label, options in servers.STOCK.items():
                 yield label, trial.run(name, **options)
+        elif name == "recordlinkage":
+            with TemporaryDirectory() as scratch:
+                pairs = linkers.run_recordlinkage(
+                    trial.package.public.path, Path(scratch, "p.json")
+                )
+                report = api.score(task, trial.package, pairs)
+            yield f"{name} {report.system_version}", report
         else:
             report = trial.run(name, task=task.name)
             known = report.system_version or ""

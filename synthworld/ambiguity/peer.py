@@ -75,9 +75,9 @@ def membership_keys(package: Package, overlap: Overlap, metrics: list[Metric]) -
     return {
         **_versions(package, "ambiguity_membership", "0.1.0"),
         "membership_truth_schema_version": schema_version_of(package.evaluator),
-        "record_count": overlap.entities.total(),
-        "predicted_cluster_count": len(overlap.clusters),
-        "truth_entity_count": len(overlap.entities),
+        "record_count": len(overlap.records),
+        "predicted_cluster_count": overlap.cluster_count,
+        "truth_entity_count": overlap.entity_count,
         "true_positive_pair_count": right,
         "predicted_positive_pair_count": merged,
         "truth_positive_pair_count": same,
@@ -90,7 +90,7 @@ def membership_keys(package: Package, overlap: Overlap, metrics: list[Metric]) -
 def _fractions(metrics: list[Metric], overlap: Overlap) -> dict[str, Any]:
     """Each metric again, as the object that SynthWorld 0.18 writes for it."""
     right, predicted, true = overlap.pair_counts
-    count, (precise, recalled) = overlap.entities.total(), overlap.bcubed_sums
+    count, (precise, recalled) = len(overlap.records), overlap.bcubed_sums
     p, r = precise / count, recalled / count
     parts = [
         (right, predicted, "pairs in one predicted cluster"),

@@ -57,9 +57,14 @@ def evaluate(
         bool, Option("--summary", help="Print what went wrong and the scores, not JSON.")
     ] = False,
     diagnose: Annotated[bool, Option("--diagnose", help="Add a diagnosis to the JSON.")] = False,
+    threshold: Annotated[
+        float | None, Option(help="From which probability a scored pair is a link.  [default: 0.5]")
+    ] = None,
 ) -> None:
     source = api.Source(benchmark_root, public, answers, seed, persona_count, golden)
-    report = api.evaluate(task, predictions, source, diagnose=summary or diagnose)
+    report = api.evaluate(
+        task, predictions, source, diagnose=summary or diagnose, threshold=threshold
+    )
     if summary:
         o.say(summary_of(report, registry.task(task)[1]))
     else:

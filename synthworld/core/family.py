@@ -1,7 +1,8 @@
 """What a benchmark family is: one value that feeds the command line, the assets and the exports."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from synthworld.core.config import Config as Config
 from synthworld.core.config import Request, Source
 from synthworld.core.draws import Streams
+from synthworld.core.errors import UsageError
 from synthworld.core.glossary import Glossary
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Audit, Finding, Report, Suggestion, Validation
@@ -79,6 +81,17 @@ class Task:
     """What cuts a package down to the case with this id. It refuses an unknown id."""
     flat: FlatTable[Any] | None = None
     """The table that a release holds under the task's name, if people train or prompt on it."""
+    options: tuple[str, ...] = ()
+    """Further arguments that `score` and `diagnose` take by name, such as a threshold."""
+
+    def told(self, **options: object) -> "Task":
+        """The task as it is scored with those of these options that are not None."""
+        given = {name: value for name, value in options.items() if value is not None}
+        if untaken := given.keys() - self.options:
+            cause = f"the task {self.name} takes no {', '.join(sorted(untaken))}"
+            raise UsageError(cause, remedy="leave it out")
+        diagnose = self.diagnose and partial(self.diagnose, **given)
+        return replace(self, score=partial(self.score, **given), diagnose=diagnose)
 
     @property
     def heading(self) -> str:

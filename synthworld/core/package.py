@@ -1,10 +1,10 @@
 """Reading a package: `public/` and `evaluator/`, each checked against its manifest."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -56,6 +56,7 @@ class Tree:
     manifest: Manifest | None = None
     adopted_by: str | None = None
     """The family that opened files which name none."""
+    _kept: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def origin(self) -> Origin | None:
@@ -76,6 +77,13 @@ class Tree:
 
     def rows(self, name: str, record: type[T]) -> Iterable[T]:
         return Rows(self.file(name), record)
+
+    def kept(self, read: Callable[["Tree"], T]) -> T:
+        """What `read` gives, read once for as long as the tree is open. Never change it."""
+        if read not in self._kept:
+            self._kept[read] = read(self)
+        found: T = self._kept[read]
+        return found
 
 
 @dataclass(frozen=True)

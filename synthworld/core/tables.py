@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar, get_args, get_type_hints
 
 from msgspec import Struct
 
+from synthworld.core.canonical import json_lines
 from synthworld.core.manifest import Visibility
 from synthworld.core.package import Package, Tree
 from synthworld.core.records import Record
@@ -47,6 +48,10 @@ class Table(Generic[R]):
     def ids(self, tree: Tree) -> Iterator[str]:
         """Each row's `id` in the table's file. That is several times quicker than whole rows."""
         return (row.id for row in tree.rows(self.file, _Identified))
+
+    def lines(self, rows: Iterable[R]) -> bytes:
+        """The rows as the table's file holds them, one a line."""
+        return json_lines(rows)
 
     def write(self, writer: PackageWriter, rows: Iterable[R]) -> None:
         """Adds rows to the end of the table's file."""

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import partial
@@ -18,6 +19,8 @@ from synthworld.core.inputs import PARQUET, read_text
 SUFFIXES = (".csv", ".tsv", ".parquet")
 DELIMITERS = ",;\t"
 MAX_LINES_ABOVE_HEADER = 50
+MIN_BULK_BYTES = 1 << 20
+"""Below this, reading rows takes less time than importing Arrow."""
 _ROW_NUMBERS = re.compile(r"_index_level_\d+_|unnamed:_\d+(\.\d+)?|index|column0+|\.\.\.1|x")
 """What pandas, Polars, DuckDB and R call a column of row numbers that had no name."""
 
@@ -89,6 +92,36 @@ def table_rows(path: Path, columns: Columns) -> Iterator[tuple[int, dict[str, An
     if is_parquet or path.suffix.lower() == ".parquet":
         return enumerate(_parquet_rows(path, columns), 1)
     return csv_rows(read_text(path), columns, path)
+
+
+def whole_columns(path: Path, columns: Columns) -> list[list[Any]] | None:
+    """The required columns of a large table as a program writes it, read at once.
+
+    None for any other file, which `table_rows` then reads or refuses. A CSV file's cells are text.
+    """
+    if path.stat().st_size < MIN_BULK_BYTES:
+        return None
+    import pyarrow.csv
+    import pyarrow.parquet
+
+    def wanted(header: list[str]) -> list[str]:
+        positions = columns.positions(header, path)
+        return [header[positions[name]] for name in columns.required]
+
+    with path.open("rb") as file, suppress(SynthWorldError, ValueError, KeyError, OSError):
+        if file.peek().startswith(PARQUET):
+            stored = pyarrow.parquet.ParquetFile(file)
+            names = wanted(stored.schema_arrow.names)
+            table = stored.read(names)
+        else:
+            names = wanted(
+                file.peek().partition(b"\n")[0].decode().strip().replace('"', "").split(",")
+            )
+            as_text = dict.fromkeys(names, pyarrow.string())
+            options = pyarrow.csv.ConvertOptions(include_columns=names, column_types=as_text)
+            table = pyarrow.csv.read_csv(file, convert_options=options)
+        return [table[name].to_pylist() for name in names]
+    return None
 
 
 def csv_rows(text: str, columns: Columns, place: object) -> Iterator[tuple[int, dict[str, str]]]:

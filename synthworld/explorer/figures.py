@@ -53,17 +53,21 @@ class Records:
         records: Sequence[Mapping[str, object]],
         has_more: bool = False,
         sides: Sequence[int] = (),
+        meant: Sequence[Mapping[str, object]] = (),
     ) -> "Records":
-        """A record is compared with those of other `sides`. By default each is on its own."""
-        sides = sides or range(len(records))
+        """A record is compared with those of other `sides`. By default each is on its own.
+
+        Where values are written in several ways, what each record has `meant` is compared.
+        """
+        sides, meant = sides or range(len(records)), meant or records
 
         def cell(name: str, own: int) -> tuple[object, str]:
-            value = records[own].get(name, "")
-            opposite = (each for at, each in enumerate(records) if sides[at] != sides[own])
+            shown, value = records[own].get(name, ""), meant[own].get(name)
+            opposite = (each for at, each in enumerate(meant) if sides[at] != sides[own])
             others = [each[name] for each in opposite if each.get(name)]
             if not (value and others):
-                return value, ""
-            return value, "shared" if value in others else "conflict"
+                return shown, ""
+            return shown, "shared" if value in others else "conflict"
 
         names = dict.fromkeys(name for record in records for name in record)
         rows = {name: [cell(name, at) for at in range(len(records))] for name in names}
@@ -94,9 +98,25 @@ class Confusion:
     counts: Sequence[Sequence[int]]
 
 
+class Point(Record, frozen=True, kw_only=True):
+    threshold: float
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Precision against recall, with a dot at the threshold `marked`."""
+
+    macro: ClassVar[str] = "curve"
+    points: Sequence[Point]
+    marked: float | None
+
+
 class Chart(NamedTuple):
     """One system's figures, under a title and a caption that all systems share."""
 
     title: str
     caption: str
-    figures: Sequence[Calibration | Confusion]
+    figures: Sequence[Calibration | Confusion | Curve]

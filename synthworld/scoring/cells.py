@@ -11,7 +11,7 @@ from typing import Any, get_args, get_origin
 from pydantic import AwareDatetime, BaseModel
 
 from synthworld.core.inputs import parse_json
-from synthworld.core.tabular import Columns, table_rows
+from synthworld.core.tabular import Columns, table_rows, whole_columns
 from synthworld.scoring.predictions import PredictionRow, required_fields
 
 _CONSTANT = "synthetic", "schema_version"
@@ -56,6 +56,11 @@ def rows_of_table(path: Path, record: type[PredictionRow]) -> Iterator[tuple[int
                 parent[child] = row.pop(column)
                 parent.pop("synthetic", None)
         yield number, row
+
+
+def columns_of_table(path: Path, record: type[PredictionRow]) -> list[list[Any]] | None:
+    """As `whole_columns`, for a record whose required fields are all that a row gives."""
+    return whole_columns(path, _columns(record, {}))
 
 
 def _columns(record: type[PredictionRow], inner: dict[str, tuple[str, str]]) -> Columns:

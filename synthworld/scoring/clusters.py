@@ -1,9 +1,14 @@
 """Comparing predicted clusters with the truth, without listing any pair."""
 
-from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
+from itertools import count, groupby, islice, pairwise
 from math import fsum
+from operator import itemgetter
+
+import numpy
+from numpy.typing import NDArray
 
 from synthworld.core.report import Metric
 from synthworld.scoring import measures
@@ -14,139 +19,150 @@ MAX_SHOWN = 8
 
 Labels = Mapping[str, Hashable]
 """Each record's cluster or entity."""
-Within = dict[tuple[str, Hashable], set[tuple[str, str]]]
-"""The slices that count a cluster's "false_merge", or an entity's "false_split"."""
-
-
-class Partition:
-    """Records in clusters, at first one for each. A cluster is named by one of its records."""
-
-    def __init__(self, records: Iterable[str] = ()) -> None:
-        self._parents = {record: record for record in records}
-        self.sizes = dict.fromkeys(self._parents, 1)
-        """Of each cluster. One that was joined to another keeps its last size."""
-
-    def add(self, record: str) -> None:
-        self._parents[record], self.sizes[record] = record, 1
-
-    def find(self, record: str) -> str:
-        parents = self._parents
-        while (parent := parents[record]) != record:
-            parents[record] = parents[parent]
-            record = parents[record]
-        return record
-
-    def join(self, one: str, other: str) -> tuple[str, str] | None:
-        """The larger cluster, which now holds both, and the smaller. None if they were one."""
-        kept, lost = self.find(one), self.find(other)
-        if kept == lost:
-            return None
-        if self.sizes[kept] < self.sizes[lost]:
-            kept, lost = lost, kept
-        self._parents[lost] = kept
-        self.sizes[kept] += self.sizes[lost]
-        return kept, lost
-
-    def labels(self) -> dict[str, str]:
-        return {record: self.find(record) for record in self._parents}
+Numbers = NDArray[numpy.int64]
+Flags = NDArray[numpy.bool_]
+Within = Mapping[tuple[str, str], Flags]
+"""Which records each slice counts as wrong, by its dimension and value. There are at most 63."""
 
 
 def pairs(sizes: Iterable[int]) -> int:
     return sum(size * (size - 1) for size in sizes) // 2
 
 
+def numbered(labels: Iterable[Hashable]) -> Numbers:
+    """For each label, the position at which it first occurs."""
+    first: dict[Hashable, int] = {}
+    return numpy.fromiter(map(first.setdefault, labels, count()), numpy.int64)
+
+
+def _sizes(keys: Numbers, *further: Numbers) -> Numbers:
+    """For each position, how many have the same numbers."""
+    for each in further:
+        _, keys = numpy.unique(keys * (each.max(initial=0) + 1) + each, return_inverse=True)
+    return numpy.bincount(keys)[keys]
+
+
 @dataclass(frozen=True)
 class Overlap:
-    """The sizes of the predicted clusters, of the true entities, and of what they share."""
+    """For each record, its predicted `cluster` and its true `entity`, and the sizes of both.
 
-    clusters: Counter[Hashable]
-    entities: Counter[Hashable]
-    shared: Counter[tuple[Hashable, Hashable]]
+    `shared` is how many records the two have in common, the record included.
+    """
+
+    records: list[str]
+    cluster: Numbers
+    entity: Numbers
+    given: Numbers
+    true: Numbers
+    shared: Numbers
 
     @classmethod
     def of(cls, predicted: Labels, true: Labels) -> "Overlap":
-        """Over the records of `true`."""
-        clusters = [predicted[record] for record in true]
-        shared = Counter(zip(clusters, true.values(), strict=True))
-        return cls(Counter(clusters), Counter(true.values()), shared)
+        """Over the records of `true`, in their order."""
+        cluster, entity = numbered(map(predicted.__getitem__, true)), numbered(true.values())
+        sizes = _sizes(cluster), _sizes(entity), _sizes(cluster, entity)
+        return cls(list(true), cluster, entity, *sizes)
+
+    def within(self, positions: Numbers, groups: Numbers) -> "Overlap":
+        """Of the records at these positions, as if those of each group were all that there are."""
+        cluster, entity = self.cluster[positions], self.entity[positions]
+        sizes = _sizes(groups, cluster), _sizes(groups, entity), _sizes(groups, cluster, entity)
+        return Overlap([], cluster, entity, *sizes)
+
+    @property
+    def cluster_count(self) -> int:
+        return int(numpy.count_nonzero(numpy.bincount(self.cluster)))
+
+    @property
+    def entity_count(self) -> int:
+        return int(numpy.count_nonzero(numpy.bincount(self.entity)))
 
     @property
     def pair_counts(self) -> tuple[int, int, int]:
         """The right, the predicted and the true pairs."""
-        return (
-            pairs(self.shared.values()),
-            pairs(self.clusters.values()),
-            pairs(self.entities.values()),
-        )
+        right, given, true = (int((n - 1).sum()) // 2 for n in (self.shared, self.given, self.true))
+        return right, given, true
 
     @property
     def bcubed_sums(self) -> tuple[float, float]:
         """Precision and recall, summed over the records. Neither can be 0."""
-        cells = self.shared.items()
-        return (
-            fsum(size * size / self.clusters[cluster] for (cluster, _), size in cells),
-            fsum(size * size / self.entities[entity] for (_, entity), size in cells),
-        )
+        return _total(self.shared / self.given), _total(self.shared / self.true)
 
     def metrics(self, bcubed: str, of_peer: bool = False) -> list[Metric]:
         """`bcubed` is how the task spells that family of metrics."""
-        count, (precise, recalled) = self.entities.total(), self.bcubed_sums
-        p, r = precise / count, recalled / count
         return [
             *measures.precision_recall_f1("pairwise", *self.pair_counts, of_peer=of_peer),
-            *(
-                Metric(
-                    name=f"{bcubed}_{name}",
-                    value=total / count,
-                    support=count,
-                    numerator=total,
-                    highest=1,
-                )
-                for name, total in (("precision", precise), ("recall", recalled))
-            ),
-            Metric(name=f"{bcubed}_f1", value=2 * p * r / (p + r), support=count, highest=1),
+            *_means(bcubed, *self.bcubed_sums, len(self.records)),
+        ]
+
+    def by_person(self) -> list[Metric]:
+        """The metrics in which each person counts the same, as `er-evaluation` defines them."""
+        weights = self.shared / self.true
+        exact = round(_total(((self.shared == self.given) & (weights == 1)) / self.true))
+        sums = _total(weights / self.given), _total(weights / self.true)
+        return [
+            *measures.precision_recall_f1("cluster", exact, self.cluster_count, self.entity_count),
+            *_means("person_bcubed", *sums, self.entity_count),
         ]
 
 
-def wrong_cases(
-    predicted: Labels, true: Labels, overlap: Overlap, bcubed: str, within: Within | None = None
-) -> Iterator[WrongCase]:
-    """Each cluster that mixes people, and each person who is split."""
+def _total(values: NDArray[numpy.floating]) -> float:
+    """Unlike numpy's sum, this is the same on every processor."""
+    return fsum(values.tolist())
 
-    def slices(kind: str, label: Hashable) -> tuple[tuple[str, str], ...]:
-        return tuple(sorted((within or {}).get((kind, label), ())))
+
+def _means(prefix: str, precise: float, recalled: float, support: int) -> list[Metric]:
+    p, r = precise / support, recalled / support
+    return [
+        Metric(name=f"{prefix}_precision", value=p, support=support, numerator=precise, highest=1),
+        Metric(name=f"{prefix}_recall", value=r, support=support, numerator=recalled, highest=1),
+        Metric(name=f"{prefix}_f1", value=2 * p * r / (p + r), support=support, highest=1),
+    ]
+
+
+def wrong_cases(
+    overlap: Overlap, bcubed: str, merges: Within | None = None, splits: Within | None = None
+) -> Iterator[WrongCase]:
+    """Each cluster that mixes people, and each person who is split, with the slices of each."""
 
     def spoils(side: str) -> tuple[str, ...]:
         return tuple(f"{stem}_{name}" for stem in ("pairwise", bcubed) for name in (side, "f1"))
 
-    merged = _mixed(Counter(cluster for cluster, _ in overlap.shared))
-    split = _mixed(Counter(entity for _, entity in overlap.shared))
-    for groups, count in _groups(merged, predicted, true):
+    records, cluster, entity = overlap.records, overlap.cluster, overlap.entity
+    spoilt, is_wrong = spoils("precision"), overlap.shared < overlap.given
+    for groups, size, within in _mixed(records, is_wrong, cluster, entity, merges or {}):
         together = [[record for group in groups for record in group]]
-        why = f"one cluster holds records of {count:,} people"
-        case = WrongCase(groups[0][0], "false_merge", "clusters", groups, together, why)
-        counted = slices("false_merge", predicted[case.id])
-        yield case._replace(spoils=spoils("precision"), within=counted)
-    for groups, count in _groups(split, true, predicted):
+        values = groups, together, f"one cluster holds records of {size:,} people"
+        yield WrongCase(
+            groups[0][0], "false_merge", "clusters", *values, spoils=spoilt, within=within
+        )
+    spoilt, is_wrong = spoils("recall"), overlap.shared < overlap.true
+    for groups, size, within in _mixed(records, is_wrong, entity, cluster, splits or {}):
         together = [[record for group in groups for record in group]]
-        why = f"one person's records are in {count:,} clusters"
-        case = WrongCase(groups[0][0], "false_split", "clusters", together, groups, why)
-        yield case._replace(spoils=spoils("recall"), within=slices("false_split", true[case.id]))
+        values = together, groups, f"one person's records are in {size:,} clusters"
+        yield WrongCase(
+            groups[0][0], "false_split", "clusters", *values, spoils=spoilt, within=within
+        )
 
 
-def _mixed(parts: Counter[Hashable]) -> list[Hashable]:
-    return [label for label, count in parts.items() if count > 1]
+def _mixed(
+    records: list[str], is_wrong: Flags, outer: Numbers, inner: Numbers, within: Within
+) -> Iterator[tuple[list[list[str]], int, tuple[tuple[str, str], ...]]]:
+    """For each wrong `outer` label: its records by `inner`, the count of those, and its slices."""
+    wrong = numpy.flatnonzero(is_wrong)
+    wrong = wrong[numpy.lexsort((inner[wrong], outer[wrong]))]
+    starts = numpy.flatnonzero(numpy.diff(outer[wrong], prepend=-1))
+    bits = numpy.zeros(len(wrong), numpy.int64)
+    for bit, flags in enumerate(within.values()):
+        bits |= flags[wrong].astype(numpy.int64) << bit
 
+    @cache
+    def slices(mask: int) -> tuple[tuple[str, str], ...]:
+        return tuple(each for bit, each in enumerate(within) if mask >> bit & 1)
 
-def _groups(
-    labels: list[Hashable], outer: Labels, inner: Labels
-) -> Iterator[tuple[list[list[str]], int]]:
-    """The records of these `labels` of `outer`, grouped by `inner`, and the group count."""
-    found: dict[Hashable, dict[Hashable, list[str]]]
-    found = {label: defaultdict(list) for label in labels}
-    for record, label in outer.items():
-        if label in found:
-            found[label][inner[record]].append(record)
-    for groups in found.values():
-        ordered = sorted(sorted(group)[:MAX_SHOWN] for group in groups.values())
-        yield ordered[:MAX_SHOWN], len(groups)
+    members = zip(inner[wrong].tolist(), map(records.__getitem__, wrong.tolist()), strict=True)
+    masks = numpy.bitwise_or.reduceat(bits, starts).tolist()
+    for (start, end), mask in zip(pairwise([*starts.tolist(), len(wrong)]), masks, strict=True):
+        parts = groupby(islice(members, end - start), itemgetter(0))
+        groups = sorted([sorted(map(itemgetter(1), part))[:MAX_SHOWN] for _, part in parts])
+        yield groups[:MAX_SHOWN], len(groups), slices(mask)

@@ -2,22 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
 from math import fsum
 from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter
 
 from synthworld.core import inputs
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.report import Metric
 from synthworld.scoring import measures
 from synthworld.scoring.calibration import calibration_bins
-from synthworld.scoring.clusters import Labels, Partition, pairs
+from synthworld.scoring.cells import columns_of_table
+from synthworld.scoring.clusters import Labels, pairs
+from synthworld.scoring.partition import Partition
 from synthworld.scoring.predictions import Form, PredictionRow
 from synthworld.scoring.submissions import Submission
 
@@ -28,6 +29,8 @@ MAX_POINTS = 1000
 Pair = tuple[str, str, float]
 """Two records, and the probability that they are of one person."""
 
+_Probability = Annotated[float, Field(ge=0, le=1)]
+_PROBABILITIES = TypeAdapter(list[_Probability])
 _HEAD_BYTES = 1 << 16
 _PAIRS = re.compile(rb'unique[\s_-]+id[\s_-]+[lr]\b|match[\s_-]+probability|"pairs"', re.IGNORECASE)
 
@@ -47,7 +50,7 @@ class ScoredPair(PredictionRow):
 
     unique_id_l: str
     unique_id_r: str
-    match_probability: Annotated[float, Field(ge=0, le=1), BeforeValidator(_no_flag)]
+    match_probability: Annotated[_Probability, BeforeValidator(_no_flag)]
 
 
 def holds_pairs(path: Path) -> bool:
@@ -68,15 +71,33 @@ def holds_pairs(path: Path) -> bool:
 def gathered(submission: Submission[ScoredPair], ids: Iterable[str]) -> list[Pair]:
     """The pairs, likeliest first. Each is of two of these records, and is given once."""
     known = {id: id for id in ids}  # so that all pairs share one copy of each id
-    found = []
+    found = _at_once(submission, known) or _row_by_row(submission, known)
+    return sorted(found, key=itemgetter(2), reverse=True)
+
+
+def _at_once(submission: Submission[ScoredPair], known: dict[str, str]) -> list[Pair] | None:
+    """The pairs of a large table, if nothing in it is wrong or needs mending."""
+    lefts, rights, scores = columns_of_table(submission.path, ScoredPair) or ((), (), ())
+    try:
+        ends = map(known.__getitem__, lefts), map(known.__getitem__, rights)
+        found = list(zip(*ends, _PROBABILITIES.validate_python(scores), strict=True))
+    except (KeyError, TypeError, ValueError):
+        return None
+    distinct = {(a, b) if a < b else (b, a) for a, b, _ in found if a != b}
+    if len(distinct) < len(found) or bool in map(type, scores):
+        return None
+    submission.row_count = len(found)
+    return found
+
+
+def _row_by_row(submission: Submission[ScoredPair], known: dict[str, str]) -> Iterator[Pair]:
     for row in submission.rows():
         left = submission.known(row.unique_id_l, known, "record")
         right = submission.known(row.unique_id_r, known, "record")
         if left and left == right:
             submission.reject("self_pair", f"record {left} is paired with itself", left)
         elif left and right and submission.is_new(" and ".join(sorted((left, right)))):
-            found.append((known[left], known[right], row.match_probability))
-    return sorted(found, key=itemgetter(2), reverse=True)
+            yield known[left], known[right], row.match_probability
 
 
 def components(scored: Iterable[Pair], ids: Iterable[str], threshold: float) -> Labels:
@@ -121,12 +142,11 @@ def curve(scored: Sequence[Pair], true: Labels) -> Iterator[Point]:
             yield Point(threshold, right / predicted, recall, measures.f1(right, predicted, wanted))
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(NamedTuple):
     """What scored pairs add to a report: metrics, and further keys."""
 
     metrics: list[Metric]
-    keys: Mapping[str, Any]
+    keys: dict[str, Any]
 
 
 def judged(scored: Sequence[Pair], true: Labels, threshold: float) -> Judged:

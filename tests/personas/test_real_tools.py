@@ -7,7 +7,7 @@ import pytest
 
 from synthworld import api, registry
 from synthworld.core.errors import SynthWorldError
-from synthworld.entity_resolution.truth import single_fields
+from synthworld.entity_resolution.audit import single_fields
 from tests.personas.helpers import ran
 from tests.support import missing
 

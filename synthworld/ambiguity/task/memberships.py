@@ -15,5 +15,5 @@ def score(package: Package, path: Path) -> Report:
     predicted, true = READER.accepted(package.public, path), memberships.entities(package)
     overlap = clusters.Overlap.of(predicted, true)
     metrics = overlap.metrics("b_cubed", package.of_peer)
-    wrong = clusters.wrong_cases(predicted, true, overlap, "b_cubed")
+    wrong = clusters.wrong_cases(overlap, "b_cubed")
     return report(package, metrics, wrong, **peer.membership_keys(package, overlap, metrics))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from synthworld.displacement.records import CANNOT_TELL, NO_MATCH, Description
 from synthworld.displacement.sounds import sounds
-from synthworld.scoring.clusters import Partition
+from synthworld.scoring.partition import Partition
 from synthworld.worlds.population.linking import Clusters, clusters_of
 
 OLDEST_CHILD = 16

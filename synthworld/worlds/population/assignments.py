@@ -6,12 +6,13 @@ mark. Read as a label, it would merge all who have it, so a label that acts like
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, field_validator
 
 from synthworld.core.package import Tree
+from synthworld.scoring.cells import columns_of_table
 from synthworld.scoring.clusters import Labels
 from synthworld.scoring.predictions import Form, PredictionRow
 from synthworld.scoring.submissions import Reader, Submission
@@ -32,6 +33,8 @@ _NO_LABEL = re.compile(
 )
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,300})([.,]0+)?|(\d)e\+0(\d)")
 _NUMBER = re.compile(r"[a-f]*\d[\da-f]*|[a-f]{4,}", re.IGNORECASE)
+_PLAIN_LABEL = re.compile(r"0|[1-9]\d{0,99}|(\w+-__-)?[\da-f]{8}-[\da-f-]{27}", re.ASCII)
+"""A number, an id, or Splink's id behind its source: labels that stay as they are written."""
 _REMEDY = "give every cluster, and each record that is alone, a label of its own"
 
 
@@ -64,15 +67,14 @@ class Prediction(PredictionRow):
         return label
 
 
-def _assignments(submission: Submission[Prediction]) -> Iterator[tuple[str, Hashable]]:
-    """The label of a cluster that is given as a list is its position."""
+def _assignments(submission: Submission[Prediction]) -> Iterator[tuple[list[str], Hashable]]:
+    """Records with their label. That of a cluster which is given as a list is its position."""
     as_cluster = TypeAdapter(Annotated[list[str], Field(min_length=1)]).validator.validate_python
     for written in submission.written():
         if not isinstance(written, dict):
-            for record in submission.parsed(as_cluster, written) or ():
-                yield record, submission.row_count
+            yield submission.parsed(as_cluster, written) or [], submission.row_count
         elif row := submission.parsed(Prediction.model_validate, written):
-            yield row.record_id, row.cluster_id
+            yield [row.record_id], row.cluster_id
 
 
 def _suspected_marks(found: Labels) -> Iterator[tuple[str, str]]:
@@ -80,7 +82,7 @@ def _suspected_marks(found: Labels) -> Iterator[tuple[str, str]]:
     sizes = Counter(label for label in found.values() if isinstance(label, str))
     if len(sizes) <= _FEWEST_OTHER_LABELS:
         return
-    patterns = {label: _NUMBER.sub("0", label) for label in sizes}
+    patterns = {label: "0" if label.isdigit() else _NUMBER.sub("0", label) for label in sizes}
     uses = Counter(patterns.values())
     unlike = [label for label in sizes if uses[patterns[label]] == 1]
     (largest, size), (_, next_size) = sizes.most_common(2)
@@ -103,15 +105,36 @@ def _characters(label: str) -> frozenset[str]:
     return frozenset(re.findall(r"[\W_]", label))
 
 
+def _at_once(submission: Submission[Prediction], ids: Sequence[str]) -> Labels | None:
+    """The labels of a large table that has a row for each record and needs no mending."""
+    records, written = columns_of_table(submission.path, Prediction) or ((), ())
+    labels = list(map(str, written))
+    if not (labels and all(map(_PLAIN_LABEL.fullmatch, set(labels)))):
+        return None
+    found = dict(zip(records, labels, strict=True)) if set(map(type, records)) == {str} else {}
+    if len(records) != len(ids) or not all(map(found.__contains__, ids)):
+        return None
+    submission.row_count = len(records)
+    return found
+
+
+def _row_by_row(submission: Submission[Prediction], ids: Sequence[str]) -> Labels:
+    known = set(ids)
+    found: dict[str, Hashable] = {}
+    for records, cluster in _assignments(submission):
+        for written in records:
+            record = submission.known(written, known, "record")
+            if record and submission.is_new(record):
+                found[record] = cluster
+    if len(found) < len(ids):
+        submission.require_all(ids)
+    return found
+
+
 def labels_of(records: Iterable[str], submission: Submission[Prediction]) -> Labels:
     """The cluster of each of the records with these ids."""
-    ids = dict.fromkeys(records)
-    found: dict[str, Hashable] = {}
-    for written, cluster in _assignments(submission):
-        record = submission.known(written, ids, "record")
-        if record and submission.is_new(record):
-            found[record] = cluster
-    submission.require_all(ids)
+    ids = list(records)
+    found = _at_once(submission, ids) or _row_by_row(submission, ids)
     for label, why in _suspected_marks(found):
         remedy = f"{_REMEDY}. If it is one cluster, give the clusters as lists of record ids"
         message = f"the cluster_id {label!r:.80} may mean no cluster: {why}; {remedy}"

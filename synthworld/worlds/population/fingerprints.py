@@ -4,18 +4,18 @@ Any one email address, phone number or birth date recurs between unrelated world
 from small ranges. Two of them side by side hardly ever do, and neither does a whole address.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from synthworld.core.package import Tree
+from synthworld.worlds.population import standard
 from synthworld.worlds.population.identity import IDENTITIES
 from synthworld.worlds.population.records import PERSONAS
 
 
 def fingerprints(identifiers: Iterable[str], addresses: Iterable[str]) -> Iterator[str]:
     """Each pair of one person's identifiers, however they are written, and each address."""
-    plain = {re.sub(r"[ -]", "", each) if each[0] == "+" else each.lower() for each in identifiers}
+    plain = {standard.phone(each) or each.lower() for each in identifiers}
     yield from map(" with ".join, combinations(sorted(plain), 2))
     yield from addresses
 

@@ -18,6 +18,7 @@ Kind = Literal[
     "employer",
     "family_name",
     "full_address",
+    "given_name",
     "phone",
     "school_year",
     "social_profile",
@@ -30,7 +31,11 @@ Fields = dict[Kind, str]
 class Attribute(Record, frozen=True, kw_only=True):
     kind: Kind
     value: Annotated[
-        str, doc("An address is house|street|city|postal|ZZ, and a school year institution|year.")
+        str,
+        doc(
+            "An address is house|street|city|postal|ZZ, and a school year institution|year, unless"
+            " the sources have formats of their own."
+        ),
     ]
     confidence: float = 1.0
 

@@ -9,7 +9,7 @@ from synthworld.core.tables import Table
 from synthworld.engines.driver import Questions, Start
 from synthworld.engines.methods import Listing
 from synthworld.engines.watch import Misbehaviour
-from synthworld.scoring.clusters import Partition
+from synthworld.scoring.partition import Partition
 from synthworld.worlds.population.assignments import Prediction
 from synthworld.worlds.population.identity import IDENTITIES, IdentityRecord
 

@@ -1,20 +1,44 @@
 """Which identity records a package has, and whom each describes."""
 
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
 from synthworld.core.package import Package, Tree
 from synthworld.worlds.population.identity import IDENTITIES, MEMBERSHIPS
 from synthworld.worlds.population.packages import require
 
 
-def record_ids(public: Tree) -> list[str]:
+def _record_ids(public: Tree) -> list[str]:
     return list(IDENTITIES.ids(public))
 
 
-def entities(package: Package) -> dict[str, str]:
-    return {each.record_id: each.entity_id for each in MEMBERSHIPS.rows(package)}
+class _Answers(NamedTuple):
+    entities: dict[str, str]
+    noise: list[tuple[str, ...]]
+
+
+def _answers(evaluator: Tree) -> _Answers:
+    rows = list(MEMBERSHIPS.rows(evaluator))
+    return _Answers(
+        {each.record_id: each.entity_id for each in rows}, [each.noise for each in rows]
+    )
+
+
+def record_ids(public: Tree) -> Sequence[str]:
+    return public.kept(_record_ids)
+
+
+def entities(package: Package) -> Mapping[str, str]:
+    """Each record's entity."""
+    return package.evaluator.kept(_answers).entities
+
+
+def noise(package: Package) -> Sequence[tuple[str, ...]]:
+    """Each record's kinds of noise, in the order of `entities`."""
+    return package.evaluator.kept(_answers).noise
 
 
 def fits(package: Package) -> None:
-    records = sorted(record_ids(package.public))
-    members = sorted(each.record_id for each in MEMBERSHIPS.rows(package))
-    one_each = records and records == members and len(set(records)) == len(records)
+    records, members = sorted(record_ids(package.public)), sorted(entities(package))
+    one_each = records and records == members and len(noise(package)) == len(records)
     require(one_each, "does not have one membership for each public record", package)

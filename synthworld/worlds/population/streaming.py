@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from synthworld.core.canonical import json_lines
 from synthworld.core.draws import Streams
 from synthworld.core.gc_pause import uncollected
 from synthworld.core.parallel import ordered_map
@@ -92,7 +91,7 @@ def _spill(
 
 def _buckets(table: Table[Any], rows: Sequence[Any], town: Town) -> Iterator[tuple[str, bytes]]:
     """Lines to be sorted are put behind their ids, and grouped by how those start."""
-    lines = json_lines(rows)
+    lines = table.lines(rows)
     if table.sorted_by is None:
         yield _UNSORTED, lines
         return

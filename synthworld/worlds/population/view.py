@@ -1,7 +1,7 @@
 """What the views of people's families share: records, the values in them, and who is who."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import combinations, pairwise
 
 from synthworld.core.package import Package, Tree
@@ -81,9 +81,14 @@ class RecordsView(EvidenceView):
         for record in IDENTITIES.rows(public):
             facts: dict[str, str] = {each.kind: readable(each.value) for each in record.attributes}
             facts |= {"summary": f"{record.source_type} record", "source_url": record.source_url}
-            identifying = [each for each in record.attributes if each.kind in _IDENTIFYING]
-            links = [value_link(each.kind, each.value) for each in identifying]
-            yield Item(("record", record.id), record.display_name, facts, links)
+            item = Item(("record", record.id), record.display_name, facts)
+            meant = self.meant(item).items()
+            links = [value_link(kind, str(value)) for kind, value in meant if kind in _IDENTIFYING]
+            yield item._replace(links=links)
+
+    def meant(self, record: Item) -> dict[str, object]:
+        """A record's name and values, in the form in which they are linked and compared."""
+        return _compared([record])[0]
 
     def truth(self, package: Package, ids: Collection[str]) -> Iterator[Truth]:
         memberships = MEMBERSHIPS.rows(package.evaluator)
@@ -99,7 +104,7 @@ class RecordsView(EvidenceView):
 
     def note(self, failure: Failure, names: Names) -> Note:
         if failure.field == "clusters":
-            return _clusters_note(failure, names)
+            return _clusters_note(failure, names, self.meant)
         ids = failure.id.split(" ")  # a pair's id is those of its two records
         pair = [names.items[id] for id in ids if id in names.items]
         headings = [str(item.facts["summary"]).capitalize() for item in pair]
@@ -114,17 +119,21 @@ class RecordsView(EvidenceView):
         )
 
 
-def _clusters_note(failure: Failure, names: Names) -> Note:
+def _clusters_note(
+    failure: Failure, names: Names, meant: Callable[[Item], dict[str, object]]
+) -> Note:
     """A false merge or split, with the records that are most alike across its groups."""
     merged = len(failure.expected) > 1
     groups, noun = (failure.expected, "Person") if merged else (failure.observed, "Cluster")
     sides = {id: number for number, ids in enumerate(groups, 1) for id in ids}
-    shown = sorted(_closest(sides, names), key=sides.__getitem__)
+    records = {id: meant(names.items[id]) for id in sides}
+    shown = sorted(_closest(sides, records), key=sides.__getitem__)
     figure = Records.of(
         [f"{noun} {sides[id]}" for id in shown],
         _compared(names.items[id] for id in shown),
         has_more=len(sides) > len(shown),
         sides=[sides[id] for id in shown],
+        meant=[records[id] for id in shown],
     )
     count = f"at least {MAX_SHOWN}" if len(groups) == MAX_SHOWN else len(groups)
     several = f"{count} people"
@@ -132,12 +141,11 @@ def _clusters_note(failure: Failure, names: Names) -> Note:
     return Note(names.of(failure.id), expected, observed, case=failure.id, figure=figure)
 
 
-def _closest(sides: Mapping[str, int], names: Names) -> list[str]:
+def _closest(sides: Mapping[str, int], records: Mapping[str, Mapping[str, object]]) -> list[str]:
     """The pair from two sides that shares most identifiers, and the pair with the nearest names.
 
     A report does not say what misled a linker, and these are the likeliest.
     """
-    records = dict(zip(sides, _compared(names.items[id] for id in sides), strict=True))
     values = {id: set(record.items()) for id, record in records.items()}
     letters = {id: set(pairwise(f" {record['name']} ".lower())) for id, record in records.items()}
 

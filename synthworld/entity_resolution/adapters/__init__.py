@@ -1,0 +1,1 @@
+"""Real linkers as systems under test."""

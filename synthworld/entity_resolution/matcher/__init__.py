@@ -1,0 +1,1 @@
+"""`households`, the best of our matchers: it repairs records, weighs evidence, and clusters."""

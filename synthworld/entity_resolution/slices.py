@@ -1,0 +1,77 @@
+"""Errors by hard pack and by kind of noise, with the records that each slice counts as wrong."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import chain, count
+
+import numpy
+
+from synthworld.core.package import Package
+from synthworld.core.report import Slice
+from synthworld.entity_resolution.flat import is_hard
+from synthworld.entity_resolution.records import HARD_CASES
+from synthworld.scoring.clusters import Flags, Overlap, numbered, pairs
+from synthworld.worlds.population import memberships
+
+PACK, NOISE = "adversarial_pack", "noise"
+
+
+@dataclass
+class Sliced:
+    """`merges` and `splits` are as `clusters.wrong_cases` takes them."""
+
+    slices: list[Slice] = field(default_factory=list)
+    merges: dict[tuple[str, str], Flags] = field(default_factory=dict)
+    splits: dict[tuple[str, str], Flags] = field(default_factory=dict)
+
+    def add(self, dimension: str, value: str, outcome: str, wrong: int, support: int) -> None:
+        self.slices.append(
+            Slice(dimension=dimension, value=value, outcome=outcome, count=wrong, support=support)
+        )
+
+
+def sliced(package: Package, overlap: Overlap) -> Sliced:
+    found = Sliced()
+    _by_pack(package, overlap, found)
+    _by_noise(package, overlap, found)
+    return found
+
+
+def _by_pack(package: Package, overlap: Overlap, found: Sliced) -> None:
+    """Counts the pairs of records within each case."""
+    packs = defaultdict(list)
+    for case in HARD_CASES.rows(package):
+        packs[case.pack].append(case.record_ids)
+    position = dict(zip(overlap.records, count()))
+    for pack, cases in packs.items():
+        sizes = list(map(len, cases))
+        at = numpy.fromiter(map(position.__getitem__, chain(*cases)), numpy.int64)
+        own = overlap.within(at, numpy.repeat(numpy.arange(len(cases)), sizes))
+        right, merged, same = own.pair_counts
+        found.add(PACK, pack, "false_merge", merged - right, pairs(sizes) - same)
+        found.add(PACK, pack, "false_split", same - right, same)
+        for within, size in (found.merges, own.given), (found.splits, own.true):
+            within[PACK, pack] = numpy.zeros(len(position), bool)
+            within[PACK, pack][at[own.shared < size]] = True
+
+
+def _by_noise(package: Package, overlap: Overlap, found: Sliced) -> None:
+    """Counts the noisy records that are cut off from all others of their person and, in the hard
+    tiers, those that are in a cluster with another person's.
+    """
+    noise = memberships.noise(package)
+    first, kinds = numbered(noise), defaultdict(list)
+    for at in numpy.unique(first).tolist():
+        for kind in noise[at]:
+            kinds[kind].append(at)
+    has_company = overlap.true > 1
+    isolated, merged = has_company & (overlap.shared == 1), overlap.shared < overlap.given
+    for kind in sorted(kinds):
+        is_noisy = numpy.isin(first, kinds[kind], kind="table")
+        if support := int((is_noisy & has_company).sum()):
+            found.splits[NOISE, kind] = wrong = is_noisy & isolated
+            found.add(NOISE, kind, "isolated", int(wrong.sum()), support)
+        if is_hard(package.public):
+            found.merges[NOISE, kind] = wrong = is_noisy & merged
+            found.add(NOISE, kind, "false_merge", int(wrong.sum()), int(is_noisy.sum()))
+    found.splits["outcome", "isolated"] = isolated
