@@ -96,9 +96,10 @@ def shrink(
     return shrink_failure(shrinker, task, package, case, output, system, options)
 
 
-def validate(task: str, predictions: Any, source: Source | StrPath) -> Validation:
-    """Lists a submission's problems, from public data alone. `predictions` is as in `evaluate`."""
+def validate(task: str, predictions: Any, source: Source | StrPath, **options: Any) -> Validation:
+    """Lists a submission's problems, from public data alone. The arguments are as in `evaluate`."""
     family, found, source = _resolved(task, source)
+    found = found.told(**options)
     with saved(predictions, spare_columns(found)) as file:
         if found.adopt and (adopted := found.adopt(source, False)):
             return found.validate(adopted.public, file)
@@ -117,7 +118,7 @@ def evaluate(
 
     `predictions` is a path, a data frame, an iterable of rows, or a whole JSON document.
     `source` is a package's root, or the name of a golden or a split. `options` are those of the
-    task, such as the `threshold` of scored pairs.
+    task, such as the `threshold` of scored pairs, or `labels`, `label_map` and `offsets`.
 
         report = evaluate("risk", rows.map(predict), "test")
     """

@@ -49,6 +49,15 @@ Policy = Annotated[Path | None, Option(help="For a policy engine: your own.")]
 Url = Annotated[str | None, Option(help="For a server: its address.")]
 Batch = Annotated[int, Option(help="For a server: questions in one request.")]
 Timeout = Annotated[float, Option(help="Seconds for one answer.")]
+Labels = Annotated[
+    list[str] | None, Option(help="For spans: score only these labels, with commas between them.")
+]
+LabelMap = Annotated[
+    str | None, Option(help="For spans: a file that maps your labels to ours, or a built-in map.")
+]
+Offsets = Annotated[
+    str | None, Option(help="For spans: code-points, utf-16 or bytes.  [default: code-points]")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 WORKERS = min(os.cpu_count() or 1, 8)

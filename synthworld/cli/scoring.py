@@ -1,5 +1,6 @@
 """Commands that check, score and explain a submission."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -31,9 +32,14 @@ def validate(
     seed: o.Seed = None,
     persona_count: PersonaCount = None,
     json: o.Json = False,
+    labels: o.Labels = None,
+    label_map: o.LabelMap = None,
+    offsets: o.Offsets = None,
 ) -> None:
     source = api.Source(benchmark_root, public, None, seed, persona_count, golden)
-    result = api.validate(task, predictions, source)
+    result = api.validate(
+        task, predictions, source, labels=labels, label_map=label_map, offsets=offsets
+    )
     if json:
         o.say_json(result)
     else:
@@ -60,15 +66,27 @@ def evaluate(
     threshold: Annotated[
         float | None, Option(help="From which probability a scored pair is a link.  [default: 0.5]")
     ] = None,
+    labels: o.Labels = None,
+    label_map: o.LabelMap = None,
+    offsets: o.Offsets = None,
 ) -> None:
     source = api.Source(benchmark_root, public, answers, seed, persona_count, golden)
     report = api.evaluate(
-        task, predictions, source, diagnose=summary or diagnose, threshold=threshold
+        task,
+        predictions,
+        source,
+        diagnose=summary or diagnose,
+        threshold=threshold,
+        labels=labels,
+        label_map=label_map,
+        offsets=offsets,
     )
     if summary:
         o.say(summary_of(report, registry.task(task)[1]))
     else:
         o.say_json(report)
+        for note in report.notes:
+            print(text.printable(note), file=sys.stderr)
 
 
 def explain(

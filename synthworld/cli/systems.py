@@ -38,6 +38,7 @@ def run(
         bool, Option("--allow-remote", help="For mcp: --url may be another machine of yours.")
     ] = False,
     rate: Annotated[float | None, Option(help="For mcp: requests a second, at most.")] = None,
+    model: Annotated[str | None, Option(help="A Hugging Face model's name or folder.")] = None,
 ) -> None:
     """Run a system on public data, and write its submission with a receipt beside it.
 
@@ -65,6 +66,7 @@ def run(
         issuer_url=issuer_url,
         allow_remote=allow_remote,
         rate=rate,
+        model=model,
     )
     found: dict[str, float] = {}
     receipt = run_system(

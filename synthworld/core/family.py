@@ -82,7 +82,7 @@ class Task:
     flat: FlatTable[Any] | None = None
     """The table that a release holds under the task's name, if people train or prompt on it."""
     options: tuple[str, ...] = ()
-    """Further arguments that `score` and `diagnose` take by name, such as a threshold."""
+    """Further arguments that `validate`, `score` and `diagnose` take by name."""
 
     def told(self, **options: object) -> "Task":
         """The task as it is scored with those of these options that are not None."""
@@ -91,7 +91,8 @@ class Task:
             cause = f"the task {self.name} takes no {', '.join(sorted(untaken))}"
             raise UsageError(cause, remedy="leave it out")
         diagnose = self.diagnose and partial(self.diagnose, **given)
-        return replace(self, score=partial(self.score, **given), diagnose=diagnose)
+        validate, score = partial(self.validate, **given), partial(self.score, **given)
+        return replace(self, validate=validate, score=score, diagnose=diagnose)
 
     @property
     def heading(self) -> str:

@@ -185,7 +185,7 @@ class Report(Model):
     Each of the `failure_count` wrong cases is in `failures` or in `unlisted`. `suspects` is null
     when no diagnosis was asked for or no decision is wrong, and empty when no known fault fits.
     `patterns` describe errors that the suspects leave. `revisions_not_tested` are those of a
-    protocol in which no case was sent.
+    protocol in which no case was sent. `notes` say what was amiss in a submission that was scored.
     """
 
     model_config = ConfigDict(extra="allow")  # a task may add its format's further keys
@@ -207,6 +207,7 @@ class Report(Model):
     rules_tested: tuple[str, ...] = ()
     rules_left_out: tuple[str, ...] = ()
     revisions_not_tested: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     metrics: tuple[Metric, ...]
     slices: tuple[Slice, ...] = ()
     failure_count: int = 0
@@ -309,6 +310,15 @@ class Shortcut(Model):
     baseline: float | None = None
 
 
+class Learner(Model):
+    """Trained elsewhere, it gets `score` on a package, and `held_out` on more of its own data."""
+
+    name: str
+    measure: str
+    score: float
+    held_out: float
+
+
 class Audit(Model):
     """A package's strength: the faults that it catches, and how far tricks get."""
 
@@ -316,6 +326,7 @@ class Audit(Model):
     family: str
     faults: tuple[FaultResult, ...] = ()
     shortcuts: tuple[Shortcut, ...] = ()
+    learners: tuple[Learner, ...] = ()
     notes: tuple[str, ...] = ()
 
     @property

@@ -40,6 +40,8 @@ class Options:
     allow_remote: bool = False
     rate: float | None = None
     """HTTP requests a second, at most."""
+    model: str | None = None
+    """A Hugging Face model's name or folder."""
 
     def __post_init__(self) -> None:
         as_paths(self, "policy", "request", "tools")

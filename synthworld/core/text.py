@@ -112,12 +112,12 @@ def sampled(report: Report) -> str:
 
 
 def coverage(report: Report) -> str:
-    """Which rules the package leaves out, and which revisions the run did, if any."""
+    """Which rules the package leaves out, and which revisions the run did, and any notes."""
     said = [f"Protocol revision {each} was not tested." for each in report.revisions_not_tested]
     if names := ", ".join(report.rules_left_out):
         count = len(report.rules_tested)
         said.append(f"This package leaves out {names}. Rules that it tests: {count}.")
-    return " ".join(said)
+    return " ".join([*said, *report.notes])
 
 
 def without_flags(suggested: Suggestion) -> str:
@@ -168,6 +168,11 @@ def audit_text(audit: Audit) -> str:
             f"Best of {len(audit.shortcuts)} shortcuts: {best.name} scores {best.score:.3f}"
             f" (limit {best.limit:.3f}{guess})."
         )
+    if audit.learners:
+        scores = [
+            (e.name, f"{e.score:.3f}", f"{e.held_out:.3f}", e.measure) for e in audit.learners
+        ]
+        parts.append(table([("Learner", "Here", "On held-out training data", "Measure"), *scores]))
     return "\n\n".join([*parts, *audit.notes])
 
 

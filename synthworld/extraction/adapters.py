@@ -3,27 +3,17 @@
 Nothing is downloaded.
 """
 
-import os
-import sys
 from collections.abc import Iterator
 from functools import partial
 from importlib.metadata import version
 from typing import Any, BinaryIO, NamedTuple
 
-from synthworld.core.errors import SynthWorldError
 from synthworld.core.package import Tree
 from synthworld.core.system import About, Options
-from synthworld.engines.policy import extra
+from synthworld.engines import presidio
 from synthworld.extraction.questions import QUESTIONS
 from synthworld.extraction.records import Found, Page
 from synthworld.worlds.population.exposure_records import SpanClass
-
-presidio = extra("presidio", "presidio_analyzer")
-spacy = extra("presidio", "spacy")
-tldextract = extra("presidio", "tldextract")
-
-PIPELINE_VARIABLE = "SYNTHWORLD_SPACY_MODEL"
-PIPELINES = ("en_core_web_lg", "en_core_web_md", "en_core_web_sm")
 
 
 class Entity(NamedTuple):
@@ -44,35 +34,6 @@ BIRTH_WORDS = ["birth", "born", "bear", "dob"]
 """Presidio looks for them in lemmas, and the lemma of "born" is "bear"."""
 
 
-def _pipeline() -> Any:
-    name = os.environ.get(PIPELINE_VARIABLE) or next(filter(spacy.util.is_package, PIPELINES), None)
-    if name is None:
-        print(
-            "No spaCy pipeline is installed, so Presidio runs its patterns alone. For context"
-            f" words and birth dates too: python -m spacy download {PIPELINES[0]}",
-            file=sys.stderr,
-        )
-        return spacy.blank("en")
-    try:
-        return spacy.load(name)
-    except OSError:
-        remedy = f"set {PIPELINE_VARIABLE} to an installed pipeline or to its folder"
-        raise SynthWorldError("is not a spaCy pipeline", name, remedy) from None
-
-
-def _analyzer(pipeline: Any) -> Any:
-    """Left to itself, Presidio downloads a spaCy pipeline and the public suffix list."""
-    engine = presidio.nlp_engine.SpacyNlpEngine()
-    engine.nlp = {"en": pipeline}
-    analyzer = presidio.AnalyzerEngine(nlp_engine=engine)
-    bundled = tldextract.TLDExtract(cache_dir=None, suffix_list_urls=())
-    for recognizer in analyzer.registry.get_recognizers("en", ["EMAIL_ADDRESS"]):
-        recognizer.validate_result = lambda address: bundled(address).fqdn != ""
-    for recognizer in analyzer.registry.get_recognizers("en", ["DATE_TIME"]):
-        recognizer.context = BIRTH_WORDS
-    return analyzer
-
-
 def _priority(result: Any) -> tuple[bool, float, int, int, str]:
     """A pattern's result comes before the language model's, and then the surer one."""
     by_model = result.recognition_metadata["recognizer_name"] == "SpacyRecognizer"
@@ -91,7 +52,8 @@ def _spans(analyzer: Any, page: Page) -> Iterator[Found]:
 
 
 def run(public: Tree, out: BinaryIO, options: Options) -> About:
-    pipeline = _pipeline()
-    QUESTIONS.answered_by(partial(_spans, _analyzer(pipeline)))(public, out, options)
-    model = "{lang}_{name} {version}".format(**pipeline.meta) if pipeline.pipe_names else "no model"
+    analyzer, model = presidio.analyzer()
+    for recognizer in analyzer.registry.get_recognizers("en", ["DATE_TIME"]):
+        recognizer.context = BIRTH_WORDS
+    QUESTIONS.answered_by(partial(_spans, analyzer))(public, out, options)
     return About(version=f"{version('presidio-analyzer')}, {model}")

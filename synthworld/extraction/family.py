@@ -4,6 +4,7 @@ from functools import partial
 
 from synthworld.core.config import DEFAULT_SEED
 from synthworld.core.family import Adapter, Family, Task, lazy_within
+from synthworld.extraction.glossary import GLOSSARY
 from synthworld.extraction.records import ANSWERS, PAGES
 from synthworld.worlds.population.config import PeopleConfig
 from synthworld.worlds.population.family import VERSION, by_town, shared
@@ -17,8 +18,9 @@ TASK = Task(
     description="Find each span of personal data on a page, and name its class.",
     suffix=".json",
     prediction=own("task:Prediction"),
-    validate=own("task:READER.validate"),
+    validate=own("task:validate"),
     score=own("task:score"),
+    options=("labels", "label_map", "offsets"),
     baselines={
         "regex": own("baselines.everyday:regex"),
         "fitted-regex": own("baselines.fitted:fitted_regex"),
@@ -26,7 +28,15 @@ TASK = Task(
     reference="fitted-regex",
     questions=own("questions:QUESTIONS"),
     adapters={"presidio": Adapter(own("adapters:run"))},
-    headline=("exact_precision", "exact_recall", "exact_f1", "relaxed_f1"),
+    headline=(
+        "exact_precision",
+        "exact_recall",
+        "exact_f1",
+        "relaxed_f1",
+        "coverage_recall",
+        "coverage_f1",
+    ),
+    glossary=GLOSSARY,
     unnamed={"size": 10},
     adopt=partial(shared("peer:adopt"), TABLES, own("truth:check")),
     flat=own("flat:TABLE"),
@@ -51,7 +61,7 @@ FAMILY = Family(
         "validation": "extraction-validation",
         "test": "extraction-v1",
     },
-    audit=own("truth:audit"),
+    audit=own("audit:audit"),
     view=own("view:ExtractionView"),
     limits="Pages come from a finite set of English templates, which a model trained on them can"
     " learn. People's names are not labelled.",

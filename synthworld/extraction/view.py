@@ -1,6 +1,7 @@
 """Extraction in Explorer and on report pages: each page's text, with its spans marked."""
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Failure
@@ -10,6 +11,11 @@ from synthworld.explorer.graph import Kind, words
 from synthworld.explorer.items import Item, Names, Truth
 from synthworld.extraction.records import ANSWERS, PAGES
 from synthworld.worlds.population.view import SHARED_VALUE, EvidenceView, value_link
+
+
+def _in_words(span: dict[str, Any] | None) -> str:
+    """With its text, so that two spans of one class can be told apart."""
+    return f"{words(span['data_class'])} “{span['text']}”" if span else "nothing"
 
 
 class ExtractionView(EvidenceView):
@@ -30,6 +36,6 @@ class ExtractionView(EvidenceView):
     def note(self, failure: Failure, names: Names) -> Note:
         page, spans = names.items[failure.id], (failure.expected, failure.observed)
         true, said = (range(span["start"], span["end"]) if span else range(0) for span in spans)
-        expected, observed = (words(span["data_class"]) if span else "nothing" for span in spans)
+        expected, observed = map(_in_words, spans)
         figure = Excerpt.of(str(page.facts["content"]), true, said)
         return Note(page.label, expected, observed, case=failure.id, figure=figure)

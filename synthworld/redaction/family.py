@@ -3,6 +3,7 @@
 from synthworld.core.config import DEFAULT_SEED
 from synthworld.core.family import Family, lazy_within
 from synthworld.redaction.tables import TABLES
+from synthworld.redaction.task.definition import TASK
 
 own = lazy_within(__package__)
 
@@ -15,6 +16,9 @@ FAMILY = Family(
     check=own("truth:check"),
     tables=lambda: TABLES,
     secrets=own("truth:secrets"),
+    tasks=(TASK,),
+    audit=own("audit:audit"),
+    view=own("view:RedactionView"),
     goldens={
         "redaction-train-v1": {"seed": DEFAULT_SEED + 170, "split": "train"},
         "redaction-validation-v1": {"seed": DEFAULT_SEED + 171, "split": "validation", "size": 200},

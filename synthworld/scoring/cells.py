@@ -44,6 +44,7 @@ def rows_of_table(path: Path, record: type[PredictionRow]) -> Iterator[tuple[int
     optional = set(columns.optional)
     for number, cells in table_rows(path, columns):
         row = {name: cell for name, cell in cells.items() if cell is not None and cell != ""}
+        row |= {name: "" for name in record.form.may_be_empty if cells.get(name) == ""}
         for name in optional.intersection(row):
             if isinstance(row[name], str) and row[name] in _BLANKS:
                 del row[name]

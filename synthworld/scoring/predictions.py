@@ -49,6 +49,8 @@ class Form:
     """Other names of a table's columns."""
     parts: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Columns that may stand for a field. A validator of the record puts them together."""
+    may_be_empty: tuple[str, ...] = ()
+    """Fields in which an empty text is an answer, and does not stand for none."""
     schema: str | None = None
     """The name of the JSON Schema's file, where that is not `TASK-prediction`."""
 

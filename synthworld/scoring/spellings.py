@@ -26,8 +26,10 @@ _encode = msgspec.json.Encoder(enc_hook=str).encode
 class Spellings:
     """A `required` field keeps its mark for "no value", so that its refusal can name the mark."""
 
-    def __init__(self, public: Tree, required: Container[str]) -> None:
-        self._public, self._required = public, required
+    def __init__(
+        self, public: Tree, required: Container[str], may_be_empty: Container[str] = ()
+    ) -> None:
+        self._public, self._required, self._may_be_empty = public, required, may_be_empty
 
     def parse(self, text: bytes) -> Any:
         """JSON, with UUIDs as the benchmark spells them, and without fields that have no value."""
@@ -50,7 +52,9 @@ class Spellings:
             return {
                 name: self._plain(each)
                 for name, each in value.items()
-                if name in self._required or not is_no_value(each)
+                if name in self._required
+                or not is_no_value(each)
+                or (each == "" and name in self._may_be_empty)
             }
         return list(map(self._plain, value)) if isinstance(value, list) else value
 

@@ -41,7 +41,7 @@ class Submission(Generic[P]):
         """The line of each case that has a valid row."""
         self.refused: set[str] = set()
         """The cases whose row has an issue of its own, and so are not also called missing."""
-        self._spellings = Spellings(public, required_fields(record))
+        self._spellings = Spellings(public, required_fields(record), self.form.may_be_empty)
         self.list_key: str | None = None
         """The key of the rows, if they are those of a JSON document."""
         self._unlisted = 0

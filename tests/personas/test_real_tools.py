@@ -49,7 +49,7 @@ def test_presidio_finds_plain_values_and_misses_the_rest(with_model, tmp_path, m
     if with_model and not PIPELINE.exists():
         missing("spaCy's small English pipeline")
     monkeypatch.setenv("SYNTHWORLD_SPACY_MODEL", str(PIPELINE) if with_model else "")
-    monkeypatch.setattr("synthworld.extraction.adapters.PIPELINES", ("absent",))
+    monkeypatch.setattr("synthworld.engines.presidio.PIPELINES", ("absent",))
     package = api.build("extraction", tmp_path / "p", api.Request(8102, size=60))
     report = ran("extraction", "presidio", package, tmp_path)
     found = {each.value: 1 - each.count / each.support for each in report.slices}

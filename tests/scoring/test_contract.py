@@ -14,6 +14,7 @@ from synthworld.core.family import Task
 from synthworld.core.package import Package
 from synthworld.core.report import Report
 from synthworld.scoring.frames import saved
+from synthworld.scoring.predictions import required_fields
 from synthworld.systems.run import run_system
 from tests.scoring import tools
 from tests.scoring.documents import listed_rows
@@ -120,6 +121,8 @@ def workbook(sample, path):
 def table_of_a_release(sample, path):
     table = registry.family_of(sample.package.public).tables()[0]
     row = dict.fromkeys(table.record.__struct_fields__, "x")
+    if set(required_fields(sample.task.prediction)) <= row.keys():
+        pytest.skip("the task's input has the form of a submission")
     tools.FILES["arrow.parquet"]([row], path)
 
 

@@ -16,8 +16,8 @@ from tests.scoring.documents import answers_of, report_of, saved
 
 SHIPPED = Path(__file__).parents[2] / "examples/systems/gates.toml"
 TASKS = [(family.name, task) for family in registry.families() for task in family.tasks]
-UNSPOILT = "start", "end", "spans", "source_type", "kind"
-OPEN_ENDED = "extraction", "relationship"
+UNSPOILT = "id", "start", "end", "spans", "source_type", "kind"
+OPEN_ENDED = "extraction", "redaction", "relationship"
 """There, leaving a finding out is an answer: it says that there is nothing to find."""
 NEED_EVERY_ANSWER = (
     "displacement-duplicates",
@@ -64,7 +64,7 @@ def spoil(document, random):
 def failing_gates(report, only_recall):
     """For each metric, the gates that it only just fails."""
     for metric in report.metrics:
-        if only_recall and not metric.name.endswith("recall"):
+        if only_recall and not metric.name.endswith(("recall", "leak_rate", "protected_rate")):
             continue
         named = {"metric": metric.name, "family": metric.family, "scope": metric.scope}
         side, step = ("max", -1e-9) if metric.lower_is_better else ("min", 1e-9)

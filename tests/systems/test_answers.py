@@ -113,7 +113,7 @@ def both_ways(records, associations):
     ("family", "methods", "message"),
     [
         ("extraction", {"extract": lambda page: None}, "page .* answered None, which is no list"),
-        ("extraction", {"extract": lambda page: [(0, 4, "email")]}, "invalid answer: data_class"),
+        ("extraction", {"extract": lambda page: [(0, 4, "emial")]}, "the nearest is our own email"),
         ("extraction", {"extract": lambda page: ["text"]}, r"give \(data_class, start, end\)"),
         ("extraction", {"extract": lambda page: [object()]}, "what JSON can hold"),
         ("extraction", {"extrcat": lambda page: []}, r"give it extract\(self, page\)"),

@@ -18,6 +18,7 @@ from synthworld.core.canonical import json_lines
 from synthworld.core.errors import SynthWorldError
 from synthworld.engines.methods import Question
 from synthworld.extraction.records import ANSWERS
+from synthworld.redaction.truth import annotated
 from synthworld.systems.fixture import Trial
 from synthworld.systems.run import run_system
 from synthworld.worlds.population.identity import MEMBERSHIPS
@@ -42,12 +43,19 @@ def true_spans(package):
     return [[span.found for span in row.answer_key.spans] for row in ANSWERS.rows(package)]
 
 
+def true_redactions(package):
+    return [
+        [(each.label, each.start, each.end) for each in spans] for _, spans, _ in annotated(package)
+    ]
+
+
 def true_clusters(package):
     return [clusters_of((row.record_id, row.entity_id) for row in MEMBERSHIPS.rows(package))]
 
 
 ANSWER_KEYS = {
     "extraction": true_spans,
+    "redaction": true_redactions,
     "entity-resolution": true_clusters,
     "ambiguity-memberships": true_clusters,
 }

@@ -94,16 +94,25 @@ def test_metrics_and_slices(tmp_path):
 
 def test_failures(tmp_path):
     report = made(tmp_path).score(rows(SAID))
-    near, far = "another class or other bounds", "no personal value is there"
+    far, shifted = (
+        "no personal value is there",
+        "it starts 3 characters late and ends 3 characters late",
+    )
     assert report.failure_count == 8
     assert failures(report) == [
         ("a", "missed", shown("phone", 4, 8), None, "varied phone in chat"),
         ("a", "missed", shown("phone", 10, 14), None, "plain phone in chat"),
         ("a", "missed", shown("username", 20, 22), None, "plain username in chat"),
         ("a", "spurious", None, shown("email", 8, 10), far),
-        ("a", "spurious", shown("username", 20, 22), shown("email", 20, 22), near),
-        ("a", "spurious", shown("phone", 4, 8), shown("phone", 4, 6), near),
-        ("a", "spurious", shown("phone", 10, 14), shown("phone", 13, 17), near),
+        (
+            "a",
+            "spurious",
+            shown("username", 20, 22),
+            shown("email", 20, 22),
+            "it is of another class",
+        ),
+        ("a", "spurious", shown("phone", 4, 8), shown("phone", 4, 6), "it ends 2 characters early"),
+        ("a", "spurious", shown("phone", 10, 14), shown("phone", 13, 17), shifted),
         ("b", "spurious", None, shown("email", 0, 1), far),
     ]
 

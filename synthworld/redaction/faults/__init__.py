@@ -1,0 +1,1 @@
+"""The mistakes of redaction pipelines, for audits and diagnosis."""

@@ -1,0 +1,1 @@
+"""Reading a redactor's answers, finding what they leave, and scoring that."""
