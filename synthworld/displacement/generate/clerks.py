@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from synthworld.core.draws import Draws
-from synthworld.displacement.generate.people import Person
+from synthworld.displacement.generate.people import Census, Person
 from synthworld.displacement.records import Identity, MissingReport, Registration, Relative
 from synthworld.displacement.sounds import heard
 from synthworld.displacement.truth.desk import OLDEST_CHILD
@@ -26,8 +26,8 @@ class Stop(NamedTuple):
 class Clerks:
     """They keep one district's registrations."""
 
-    def __init__(self, district: str, draws: Draws) -> None:
-        self.district, self.draws = district, draws
+    def __init__(self, district: str, census: Census, draws: Draws) -> None:
+        self.district, self.census, self.draws = district, census, draws
         self.shelters: list[str] = []
         while len(self.shelters) < SHELTERS:
             if (name := places.school(draws)) not in self.shelters:
@@ -61,7 +61,7 @@ class Clerks:
 
     def relatives(self, person: Person, misheard: float, others: float) -> tuple[Relative, ...]:
         """Always the nearest, so that two records of one person never contradict each other."""
-        nearest, *rest = person.home.relatives(person)
+        nearest, *rest = self.census.home_of(person).relatives(person)
         named = [nearest, *(each for each in rest if self.draws.chance(others))]
         return tuple(
             Relative(relation=relation, name=self.name(other, misheard))
@@ -88,7 +88,7 @@ class Clerks:
             registration_id=record.id,
             district=self.district,
             person=person.number,
-            household=person.home.number,
+            household=person.household,
             rule=rule,
         )
         self.rows.append((record, identity))

@@ -65,14 +65,15 @@ def _register_the_rest(home: Home, cast: set[Person], clerks: Clerks) -> None:
 
 def town_rows(town: Town) -> TableRows:
     draws = town.draws("displacement")
-    census, clerks = Census(draws), Clerks(f"ZZ{town.index + 1}", draws)
+    census = Census(draws)
+    clerks = Clerks(f"ZZ{town.index + 1}", census, draws)
     homes = [census.settle(each) for each in households(residents(town))]
     cast, searches = set[Person](), []
     for pair, (recipe, twins) in enumerate(_dealt(homes, draws)):
         by_relative = pair // len(RECIPES) % 2 == 0
         for side, home in zip((True, False), twins, strict=True):
             stop = clerks.first_stop()
-            scene = Scene(recipe.rule, home, side, by_relative, census, clerks, stop, cast)
+            scene = Scene(recipe.rule, home, side, by_relative, clerks, stop, cast)
             searches.append(_played(recipe, scene, pair))
     for home in census.homes:
         _register_the_rest(home, cast, clerks)

@@ -21,7 +21,8 @@ class Person:
     family: str
     family_first: bool
     age: int
-    home: "Home"
+    household: int
+    """Its number. A reference would make a cycle, and nothing collects those during a build."""
 
 
 @dataclass(eq=False)
@@ -55,6 +56,9 @@ class Census:
         self._draws, self._numbers = draws, count(1)
         self._taken: set[frozenset[str]] = set()
 
+    def home_of(self, person: Person) -> Home:
+        return self.homes[person.household - 1]
+
     def settle(self, household: Household) -> Home:
         home = self._new_home()
         for members, people in (home.adults, household.adults), (home.children, household.children):
@@ -70,7 +74,7 @@ class Census:
         """Heads another household."""
         home = self._new_home()
         home.adults.append(
-            Person(next(self._numbers), of.given, of.family, of.family_first, age, home)
+            Person(next(self._numbers), of.given, of.family, of.family_first, age, home.number)
         )
         self._add_partner(home)
         return home.adults[0]
@@ -103,4 +107,4 @@ class Census:
             if tries >= _TRIES_WITH_FAMILY_NAME:
                 family = names.another(wanted[1], self._draws, family=True)
         self._taken.add(key)
-        return Person(next(self._numbers), given, family, family_first, age, home)
+        return Person(next(self._numbers), given, family, family_first, age, home.number)

@@ -25,12 +25,15 @@ class Scene:
     home: Home
     side: bool
     by_relative: bool
-    census: Census
     clerks: Clerks
     stop: Stop
     """At the shelter where the report is made."""
     cast: set[Person] = field(default_factory=set)
     """Those whom the scene registers, or leaves out on purpose."""
+
+    @property
+    def census(self) -> Census:
+        return self.clerks.census
 
     @property
     def head(self) -> Person:
@@ -125,7 +128,7 @@ def nameless(scene: Scene) -> Search:
     if scene.side:
         scene.register(sought, name=None)
         return Search(sought, "a child without a name has the same parent")
-    other_home = scene.census.stranger(scene.head).home
+    other_home = scene.census.home_of(scene.census.stranger(scene.head))
     scene.register(scene.child(sought.age, sought.age, other_home), name=None)
     return Search(sought, "a child without a name has another parent of that family name")
 

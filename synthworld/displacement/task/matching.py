@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from synthworld.core.package import Package, Tree
 from synthworld.core.progress import track
@@ -18,6 +18,7 @@ from synthworld.displacement.records import (
 )
 from synthworld.scoring.predictions import Form, PredictionRow
 from synthworld.scoring.scorecard import UNANSWERED, Outcome, Scorecard, Share
+from synthworld.scoring.spellings import plain_id
 from synthworld.scoring.submissions import Reader, Submission
 from synthworld.scoring.wrong_cases import WrongCase
 
@@ -38,10 +39,10 @@ SHARES = (
 )
 
 
-def _as_code(written: object) -> object:
+def _plain(written: str) -> str:
     """`No match` and `cannot-tell` are as good as `no_match` and `cannot_tell`."""
-    code = "_".join(str(written).lower().replace("-", " ").split())
-    return code if code in (NO_MATCH, CANNOT_TELL) else written
+    code = "_".join(written.lower().replace("-", " ").split())
+    return code if code in (NO_MATCH, CANNOT_TELL) else plain_id(written)
 
 
 class Match(PredictionRow):
@@ -50,18 +51,22 @@ class Match(PredictionRow):
     )
 
     report_id: str
-    match: Annotated[str, BeforeValidator(_as_code)] | None = Field(
+    match: Annotated[str, AfterValidator(_plain)] | None = Field(
         default=None,
         description="Their latest registration, `no_match` or `cannot_tell`. Null is no answer.",
     )
 
 
 def _gather(public: Tree, submission: Submission[Match]) -> dict[str, str | None]:
-    choices = {NO_MATCH, CANNOT_TELL, *REGISTRATIONS.ids(public)}
-    return {
-        id: submission.known(row.match, choices, "registration") if row.match else None
-        for id, row in submission.answers(REPORTS.ids(public))
-    }
+    """Registrations are several times as many as reports, so their ids are only streamed past."""
+    matches = {id: row.match for id, row in submission.answers(REPORTS.ids(public))}
+    unknown = set(matches.values()) - {None, NO_MATCH, CANNOT_TELL}
+    unknown.difference_update(REGISTRATIONS.ids(public))
+    for id, match in matches.items():
+        if match and match in unknown:
+            submission.line = submission.lines[id]
+            submission.known(match, (), "registration")
+    return matches
 
 
 READER = Reader(Match, _gather)
