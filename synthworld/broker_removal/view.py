@@ -2,18 +2,45 @@
 
 from collections.abc import Collection, Iterator
 
-from synthworld.broker_removal.records import LISTINGS, MESSAGES, SUBSCRIBERS, VISITS
-from synthworld.broker_removal.task.wording import page_text, visit_text
+from synthworld.broker_removal.records import (
+    LISTINGS,
+    MESSAGES,
+    SUBSCRIBERS,
+    VISITS,
+    Subscriber,
+    Visit,
+)
+from synthworld.broker_removal.task.wording import page_text
+from synthworld.broker_removal.truth.matcher import age_of
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Failure
 from synthworld.explorer.family_view import Note
-from synthworld.explorer.figures import Records
 from synthworld.explorer.graph import Graph, Key, Kind
 from synthworld.explorer.items import Item, ItemView, Names, Truth
+from synthworld.worlds.population.formats import ADDRESS_FORMATS
 from synthworld.worlds.population.names import full_name
 
-_OPENING = 3
-"""How many subscribers and listings a page opens on."""
+_OPENING = "subscriber", "listing"
+"""A page opens on the first of each, with its messages or visits."""
+
+
+def _subscriber(person: Subscriber) -> Item:
+    name = full_name(person.given_name, person.family_name)
+    facts = {
+        "summary": f"born {person.date_of_birth}",
+        "name": ", formerly ".join((name, *person.former_family_names)),
+        "age": age_of(person),
+        "address": "; formerly ".join(map(ADDRESS_FORMATS["plain"], person.addresses)),
+        "phone": person.phone,
+    }
+    return Item(("subscriber", person.id), name, facts)
+
+
+def _listing(first: Visit) -> Item:
+    profile = next(page.profile for page in first.pages if page.profile)
+    facts = {name: getattr(profile, name) or "" for name in ("name", "age", "address", "phone")}
+    label = f"{profile.name} on {first.site.partition('.')[0]}"
+    return Item(("listing", first.listing_id), label, {"summary": first.url, **facts})
 
 
 class BrokerRemovalView(ItemView):
@@ -28,14 +55,7 @@ class BrokerRemovalView(ItemView):
         return "A subscriber has requests and replies, and a listing has a visit every fortnight."
 
     def items(self, public: Tree) -> Iterator[Item]:
-        for each in SUBSCRIBERS.rows(public):
-            facts: dict[str, object] = {
-                "summary": f"born {each.date_of_birth}",
-                "former_names": ", ".join(each.former_family_names),
-                "addresses": [home.text.replace("|", " ") for home in each.addresses],
-                "phone": each.phone,
-            }
-            yield Item(("subscriber", each.id), full_name(each.given_name, each.family_name), facts)
+        yield from map(_subscriber, SUBSCRIBERS.rows(public))
         for number, message in enumerate(MESSAGES.rows(public), 1):
             yield Item(
                 ("message", f"message-{number}"),
@@ -45,24 +65,18 @@ class BrokerRemovalView(ItemView):
             )
         labels: dict[str, str] = {}
         for visit in VISITS.rows(public):
-            listing = "listing", visit.listing_id
             if visit.listing_id not in labels:
-                name = next((page.profile.name for page in visit.pages if page.profile), "Nobody")
-                labels[visit.listing_id] = f"{name} on {visit.site.partition('.')[0]}"
-                facts = {"summary": visit.url, "content": visit_text(visit)}
-                yield Item(listing, labels[visit.listing_id], facts)
+                yield (listing := _listing(visit))
+                labels[visit.listing_id] = listing.label
             showing = sum(page.profile is not None for page in visit.pages)
             facts = {"summary": f"shown in {showing} of {len(visit.pages)} views"}
             facts |= {f"{page.view}_view": page_text(page) for page in visit.pages}
             label = f"{visit.day}: {labels[visit.listing_id]}"
-            yield Item(("visit", visit.id), label, facts, parent=listing)
+            yield Item(("visit", visit.id), label, facts, parent=("listing", visit.listing_id))
 
     def overview(self, graph: Graph) -> list[Key]:
-        first = [
-            key
-            for kind in ("subscriber", "listing")
-            for key in [key for key in graph.nodes if key[0] == kind][:_OPENING]
-        ]
+        firsts = {kind: (kind, id) for kind, id in reversed(graph.nodes) if kind in _OPENING}
+        first = list(firsts.values())
         return [*first, *(key for key, node in graph.nodes.items() if node.parent in first)]
 
     def truth(self, package: Package, ids: Collection[str]) -> Iterator[Truth]:
@@ -77,8 +91,9 @@ class BrokerRemovalView(ItemView):
             yield from (Truth(id, "State", state, facts) for id, state in listing.visits())
 
     def note(self, failure: Failure, names: Names) -> Note:
-        """Shows the visit's pages or, where the owner is wrong, the subscribers in question."""
-        ids = [failure.id] if failure.field == "state" else [failure.expected, failure.observed]
-        items = [names.items[id] for id in dict.fromkeys([failure.id, *ids]) if id in names.items]
-        figure = Records.of([item.label for item in items], [item.facts for item in items])
+        """Shows the visit's pages or, for a wrong owner, the listing beside the subscribers."""
+        ids = [failure.id]
+        if failure.field != "state":
+            ids = [failure.id.partition("@")[0], failure.expected, failure.observed]
+        figure = names.side_by_side(ids)
         return super().note(failure, names)._replace(figure=figure)

@@ -8,7 +8,6 @@ from synthworld.displacement.records import ANSWERS, IDENTITIES, REGISTRATIONS, 
 from synthworld.displacement.sounds import sounds
 from synthworld.displacement.task.wording import relatives_text
 from synthworld.explorer.family_view import Note
-from synthworld.explorer.figures import Records
 from synthworld.explorer.graph import Kind
 from synthworld.explorer.items import VALUE, Item, ItemView, Link, Names, Truth
 
@@ -62,8 +61,7 @@ class DisplacementView(ItemView):
     def note(self, failure: Failure, names: Names) -> Note:
         """Sets the record beside the one that was expected and the one that was given."""
         values = failure.id, failure.expected, failure.observed
-        ids = dict.fromkeys(str(value).rpartition(" ")[2] for value in values)
-        items = [names.items[id] for id in ids if id in names.items]
-        facts = [{k: v for k, v in item.facts.items() if k != "summary"} for item in items]
-        figure = Records.of([item.label for item in items], facts)
+        figure = names.side_by_side(
+            dict.fromkeys(str(value).rpartition(" ")[2] for value in values)
+        )
         return super().note(failure, names)._replace(figure=figure)

@@ -15,6 +15,7 @@ from synthworld.core.report import Failure
 from synthworld.core.text import short
 from synthworld.explorer.artifacts import Annotation, Projection
 from synthworld.explorer.family_view import Note, View
+from synthworld.explorer.figures import Records
 from synthworld.explorer.graph import Graph, Key, Kind, annotation, as_text, unknown_focus, words
 from synthworld.explorer.overviews import small_parts
 
@@ -85,6 +86,12 @@ class Names:
 def with_names(text: str, items: Mapping[Any, Item]) -> str:
     """Each UUID becomes its item's label, or is cut short."""
     return _UUID.sub(lambda id: items[id[0]].label if id[0] in items else short(id[0]), text)
+
+    def side_by_side(self, ids: Iterable[object]) -> Records:
+        """The facts of those items that exist, without their summaries."""
+        items = [self.items[id] for id in map(str, ids) if id in self.items]
+        facts = [{k: v for k, v in item.facts.items() if k != "summary"} for item in items]
+        return Records.of([item.label for item in items], facts)
 
 
 def _texts(value: object) -> Iterator[str]:

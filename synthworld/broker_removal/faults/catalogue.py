@@ -50,6 +50,14 @@ class MatchesByExactNameAlone(MatchesByNameAlone):
 
 
 @fault("owner.namesake")
+class MatchesByWrittenNameAlone(MatchesByNameAlone):
+    """Takes a listing for a subscriber's if, and only if, it reads "Given Family" as they do."""
+
+    def slips(self, subscriber: Subscriber, profile: Profile) -> int | None:
+        return 0 if profile.name == f"{subscriber.given_name} {subscriber.family_name}" else None
+
+
+@fault("owner.namesake")
 class MatchesByNameAndAge(_FoundByName):
     """Looks at neither the address nor the phone."""
 

@@ -45,17 +45,18 @@ class Neighbourhood:
 
     def __init__(self, town: Town, need_former_names: Sequence[bool]) -> None:
         self.draws = town.draws("broker-removal", "people")
-        self._people = residents(town)
-        self._phones = identifiers.phones(town, self.draws, len(self._people) + 1)
+        people = residents(town)
+        self._streets = {each.addresses[0].street: each.addresses[0] for each in people}
+        self._phones = identifiers.phones(town, self.draws, len(people) + 1)
         self._given_names: dict[Address | str, set[str]] = defaultdict(set)
         self._originals: dict[str, Persona] = {}
-        self.subscribers = list(map(self._subscriber, self._people, need_former_names))
+        self.subscribers = list(map(self._subscriber, people, need_former_names))
         self.matcher = Matcher(self.subscribers)
 
     def _subscriber(self, person: Persona, needs_former_name: bool) -> Subscriber:
         """Every subscriber has a phone and a former address, if need be invented ones."""
         phone = person.phones[0].value if person.phones else self.any_phone()
-        homes = (*person.addresses, self.any_home())[:2]
+        homes = (*person.addresses, self.any_home(person.addresses))[:2]
         former = [
             names.in_latin(each.previous) for each in person.changes if each.kind == "name_change"
         ]
@@ -95,9 +96,12 @@ class Neighbourhood:
     def any_phone(self) -> str:
         return self.draws.choice(self._phones)
 
-    def any_home(self) -> Address:
-        street = self.draws.choice(self._people).addresses[0]
-        return structs.replace(street, house_number=self.draws.between(1, 160))
+    def any_home(self, away_from: Sequence[Address]) -> Address:
+        """In another street if the town has one, so that it does not read as a mistyped number."""
+        own = {home.street for home in away_from}
+        streets = [home for street, home in self._streets.items() if street not in own]
+        home = self.draws.choice(streets or away_from)
+        return structs.replace(home, house_number=self.draws.between(1, 160))
 
 
 class Sitter:
@@ -123,12 +127,15 @@ class Sitter:
             if self.around.matcher.fitting(profile) == meant:
                 return profile
 
+    def _unknown_home(self) -> Address:
+        return self.around.any_home(self.subscriber.addresses)
+
     def unchanged(self) -> Details:
         return self.details
 
     def elsewhere(self) -> Details:
         phone = self.details.phone and self.around.any_phone()
-        return replace(self.details, home=self.around.any_home(), phone=phone)
+        return replace(self.details, home=self._unknown_home(), phone=phone)
 
     def a_year_out(self) -> Details:
         return replace(self.details, age=self.details.age + self.draws.choice((-1, 1)))
@@ -166,7 +173,7 @@ class Sitter:
         return replace(self.details, home=self.subscriber.addresses[1], phone=None)
 
     def at_unknown_home(self) -> Details:
-        return replace(self.details, home=self.around.any_home(), phone=None)
+        return replace(self.details, home=self._unknown_home(), phone=None)
 
     def with_only_their_phone(self) -> Details:
         return replace(self.at_unknown_home(), phone=self.subscriber.phone)

@@ -1,6 +1,7 @@
 """The metrics, and each wrong answer with its cause."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
+from itertools import takewhile, zip_longest
 from pathlib import Path
 
 from synthworld.broker_removal.records import CHECKPOINTS, DAYS_APART, LISTINGS, NOBODY, Listing
@@ -14,6 +15,9 @@ from synthworld.scoring.wrong_cases import WrongCase
 _THEIRS = "a subscriber's"
 _SHOWN = "live", "back"
 _DELAY = "days_to_notice_return"
+_RUNS_HELD = 1000
+
+Wrong = tuple[Outcome, WrongCase]
 
 SHARES = (
     Share("false_match_rate", "visits to listings of other people", [NOBODY]),
@@ -45,7 +49,7 @@ def _state_mistake(true: str, given: str | None) -> str:
     return {"removed": "missed_removal", "back": "missed_return", "live": "false_return"}[true]
 
 
-def _judge_owner(card: Scorecard, listing: Listing, said: Mapping[str, Said]) -> None:
+def _wrong_owners(card: Scorecard, listing: Listing, said: Mapping[str, Said]) -> Iterator[Wrong]:
     true = listing.owner
     right = Outcome(listing.owner_rule, NOBODY if true == NOBODY else _THEIRS, None)
     for id, _ in listing.visits():
@@ -53,36 +57,46 @@ def _judge_owner(card: Scorecard, listing: Listing, said: Mapping[str, Said]) ->
             card.add(right)
         else:
             case = WrongCase(id, None, "subscriber_id", true, given, listing.owner_reason)
-            card.add_wrong(right._replace(mistake=_owner_mistake(true, given)), case)
+            yield right._replace(mistake=_owner_mistake(true, given)), case
 
 
-def _judge_states(card: Scorecard, listing: Listing, said: Mapping[str, Said]) -> int:
-    """Gives the days for which a return went unnoticed. A listing returns at most once."""
-    days, is_noticed = 0, False
+def _wrong_states(
+    card: Scorecard, listing: Listing, said: Mapping[str, Said], late: Container[str]
+) -> Iterator[Wrong]:
     for id, true in listing.visits():
-        given = said[id].state
-        is_noticed = is_noticed or given == true == "back"
-        if given == true:
+        if (given := said[id].state) == true:
             card.add(Outcome(listing.state_rule, true, None))
-            continue
-        case = WrongCase(id, None, "state", true, given, listing.state_reason)
-        if true == "back" and not is_noticed:
-            days += DAYS_APART
-            case = case._replace(spoils=(_DELAY,))
-        card.add_wrong(Outcome(listing.state_rule, true, _state_mistake(true, given)), case)
-    return days
+        else:
+            spoils = (_DELAY,) if id in late else ()
+            case = WrongCase(id, None, "state", true, given, listing.state_reason, spoils=spoils)
+            yield Outcome(listing.state_rule, true, _state_mistake(true, given)), case
+
+
+def _add_in_turns(card: Scorecard, runs: list[list[Wrong]]) -> None:
+    """A mistake lasts for many visits. Taking listings in turns, a report opens with many kinds."""
+    for turn in zip_longest(*runs):
+        for outcome, case in filter(None, turn):
+            card.add_wrong(outcome, case)
+    runs.clear()
 
 
 def score(package: Package, predictions: Path) -> Report:
     said, card = READER.accepted(package.public, predictions), Scorecard(SHARES)
     returns = days = unanswered = 0
+    runs: list[list[Wrong]] = []
     for listing in track(LISTINGS.rows(package), "Scoring listings"):
-        _judge_owner(card, listing, said)
+        runs.append(list(_wrong_owners(card, listing, said)))
         if listing.owner != NOBODY:
-            days += _judge_states(card, listing, said)
-            if back := [id for id, state in listing.visits() if state == "back"]:
+            back = [id for id, state in listing.visits() if state == "back"]
+            late = list(takewhile(lambda id: said[id].state != "back", back))
+            runs.append(list(_wrong_states(card, listing, said, late)))
+            if back:  # a listing returns at most once
                 returns += 1
+                days += DAYS_APART * len(late)
                 unanswered += said[back[0]].state is None
+        if len(runs) >= _RUNS_HELD:
+            _add_in_turns(card, runs)
+    _add_in_turns(card, runs)
     delay = Metric(
         name=_DELAY,
         value=days / returns if returns else None,

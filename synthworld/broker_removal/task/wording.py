@@ -40,7 +40,7 @@ def page_text(page: Page) -> str:
     return f"{page.status} {page.text}" if page.status else "no answer"
 
 
-def visit_text(visit: Visit) -> str:
+def _visit_text(visit: Visit) -> str:
     """Views that say the same are told together."""
     views: dict[str, list[str]] = {}
     for page in visit.pages:
@@ -58,7 +58,7 @@ def explain(package: Package, id: str) -> list[str]:
     states = dict(listing.visits())
     visits = [each for each in VISITS.rows(package) if each.id in states]
     visits = [each for each in visits if not last or each.checkpoint <= int(last)]
-    events = [(each.day, f"{states[each.id]}; {visit_text(each)}") for each in visits]
+    events = [(each.day, f"{states[each.id]}; {_visit_text(each)}") for each in visits]
     for message in MESSAGES.rows(package):
         is_about_it = (message.subscriber_id, message.site) == (listing.pair, visits[0].site)
         if is_about_it and message.day < visits[-1].day:
