@@ -45,6 +45,13 @@ Label = Literal[
 ]
 LABELS: tuple[Label, ...] = get_args(Label)
 DIRECT: frozenset[Label] = frozenset(get_args(DirectLabel))
+IN_WORDS: frozenset[Label] = frozenset(
+    {
+        *("person_name", "street_address", "city", "country", "organisation", "date"),
+        *("date_of_birth", "job_title", "nationality", "medical_condition", "medication"),
+    }
+)
+"""The labels whose values are words of a language, and not codes."""
 
 LookAlikeKind = Literal[
     "order_number",

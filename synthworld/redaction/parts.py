@@ -2,7 +2,7 @@
 
 import re
 
-from synthworld.redaction.labels import Label
+from synthworld.redaction.labels import IN_WORDS, Label
 
 _WORD = re.compile(r"[^\W_]+")
 _TELLING: dict[Label, re.Pattern[str]] = {
@@ -17,10 +17,6 @@ _TELLING: dict[Label, re.Pattern[str]] = {
 }
 """The stretch that can identify, where the rest is common to many people's values."""
 
-_IN_WORDS: set[Label] = {
-    *("person_name", "street_address", "city", "country", "organisation", "date"),
-    *("date_of_birth", "job_title", "medical_condition"),
-}
 _GENERIC_WORDS = """
 of the and street st road rd avenue ave lane drive close court way flat apt ltd inc llc plc llp
 von van der am an im und straße str weg gmbh ag kg co
@@ -34,7 +30,7 @@ def identifying_parts(label: Label, text: str, start: int = 0) -> tuple[tuple[in
     """The words and numbers of a value that identify, as offsets from `start`. Never empty."""
     telling = _TELLING[label].match(text) if label in _TELLING else None
     words = list(_WORD.finditer(text, *telling.span(1)) if telling else _WORD.finditer(text))
-    if label in _IN_WORDS and len(words) > 1:
+    if label in IN_WORDS and len(words) > 1:
         words = [word for word in words if not _is_generic(word[0], label)] or words
     return tuple([(start + word.start(), start + word.end()) for word in words])
 

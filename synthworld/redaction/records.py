@@ -4,9 +4,9 @@ from typing import Annotated, Literal, get_args
 
 from synthworld.core.records import Record, doc
 from synthworld.redaction.labels import Label, LookAlikeKind
+from synthworld.worlds.grammar.rules import Split as Split
 
 Language = Literal["en", "de", "es", "fr"]
-Split = Literal["train", "validation", "test"]
 Form = Literal[
     "email",
     "ticket",

@@ -1,0 +1,232 @@
+"""What the slots and heads in the documents' wordings mean. docs/redaction-data.md lists them."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from functools import lru_cache
+from typing import cast
+
+from synthworld.redaction.generate.cast import FACTS, NEWCOMER, ROLES, SUBJECTS, Cast, Person
+from synthworld.redaction.generate.check_digits import CHECK_DIGITS
+from synthworld.redaction.generate.locales import files_of, joined
+from synthworld.redaction.generate.scene import Occasion, Scene
+from synthworld.redaction.labels import IN_WORDS, LABELS, LOOK_ALIKE_KINDS, Label, LookAlikeKind
+from synthworld.redaction.records import Language, Split
+from synthworld.worlds.grammar.draft import Node, Template
+from synthworld.worlds.grammar.rules import read_rules
+from synthworld.worlds.grammar.templates import Grammar
+from synthworld.worlds.population.names import folded
+
+_DATE = re.compile(r"(day|dated|date|iso|month|year)([+-]\d+)")
+_BIRTHS = {"born": "dated", "dob": "date", "isodob": "iso"}
+_LETTERS = {*ROLES, NEWCOMER, *SUBJECTS}
+
+
+@lru_cache(maxsize=1 << 12)
+def _slug(text: str) -> str:
+    return re.sub("[^a-z]", "", folded(text.replace("ł", "l").replace("ø", "o")).lower())
+
+
+_OF_WHOLE_TEXT: dict[str, Callable[[str], str]] = {
+    **CHECK_DIGITS,
+    "slug": _slug,
+    "initial": lambda text: text[0],
+    "fours": lambda text: " ".join(re.findall("..?.?.?", text)),
+    "birth_month": lambda iso: f"{iso[2:4]} {iso[5:7]}",
+}
+"""For making values. What they give carries no mark."""
+
+_OF_EACH_PIECE: dict[str, Callable[[str], str]] = {
+    "upper": str.upper,
+    "lower": str.lower,
+    "quote": lambda text: text.replace("\n", "\n> "),
+    "sql": lambda text: text.replace("'", "''"),
+}
+
+
+class DocumentGrammar(Grammar):
+    def __init__(self, language: Language, region: str, split: Split) -> None:
+        super().__init__(read_rules(files_of(language, region), split))
+        self.language = language
+        self._months, self._ordinals = self.entries("months"), self.entries("ordinals")
+
+    def slot(self, name: str) -> Node:
+        if name in _CLOCKS:
+            return _CLOCKS[name]
+        if name[0] == "=":
+            return self._settled(name[1:])
+        if ">" in name:
+            letters, _, rule = name.partition(">")
+            return _about([_role(each) for each in letters], (self.call(f">{rule}"),))
+        if len(name) == 1:
+            return self._fact(_role(name), "name")
+        owner, _, what = name.rpartition(".")
+        if owner in ("like", "new"):
+            return self._look_alike(what, fresh=owner == "new")
+        if what.lower() in FACTS:
+            return self._fact(_role(owner), what)
+        return self._from_calendar(_role(owner or "a"), what)
+
+    def headed(self, head: str, branches: list[Template]) -> Node:
+        if head[-1] == "?":
+            letter, (male, female) = _role(head[0]), branches
+            return lambda scene: scene.write(female if scene.cast[letter].is_female else male)
+        (inner,) = branches
+        if head[0] == "!":
+            return _function(head[1:-1], inner)
+        owner, what = head[:-1].split(".")
+        if owner == "like":
+            kind = _kind(what)
+            return lambda scene: scene.write_marked(scene.spell(inner), kind)
+        if what not in LABELS:
+            raise ValueError(f"unknown label {what}")
+        return self._mention(_role(owner), what, lambda scene, person: scene.spell(inner))
+
+    def _mention(
+        self,
+        letter: str,
+        label: Label,
+        value: Callable[[Scene, Person], str],
+        variant: str | None = None,
+    ) -> Node:
+        language, is_in_words = self.language, label in IN_WORDS
+
+        def write(scene: Scene) -> None:
+            person, pieces = scene.cast[letter], scene.pieces
+            text = value(scene, person)
+            if is_in_words and pieces:
+                pieces[-1] = joined(language, pieces[-1], text)
+            scene.write_marked(text, (label, person.id, variant))
+
+        return write
+
+    def _fact(self, letter: str, written: str) -> Node:
+        """`{a.Job}` is `{a.job}` with a capital."""
+        name = written.lower()
+        (label, scope, variant), template = FACTS[name], (self.call(f">{name}"),)
+
+        def value(scene: Scene, person: Person) -> str:
+            known = person.facts[scope]
+            if name not in known:
+                known[name] = scene.spell_for(person, template)
+            text = known[name]
+            return text if name == written else text[0].upper() + text[1:]
+
+        return self._mention(letter, label, value, variant)
+
+    def _from_calendar(self, letter: str, what: str) -> Node:
+        if what == "age":
+            return self._mention(letter, "age", _age)
+        if what == "sent":
+            return self._date(letter, "date", "sent", lambda scene, person: scene.day(scene.sent))
+        if what in _BIRTHS:
+            layout = _BIRTHS[what]
+            return self._date(letter, "date_of_birth", layout, lambda scene, person: person.born)
+        if not (found := _DATE.fullmatch(what)):
+            raise ValueError(f"unknown slot {what}")
+        offset = int(found[2])
+        return self._date(letter, "date", found[1], lambda scene, person: scene.day(offset))
+
+    def _date(
+        self, letter: str, label: Label, layout: str, when: Callable[[Scene, Person], date]
+    ) -> Node:
+        template = (self.call(f">{layout}_layout"),)
+
+        def value(scene: Scene, person: Person) -> str:
+            day = when(scene, person)
+            month, ordinal = self._months[day.month - 1], self._ordinals[day.day - 1]
+            fields = {"d": day.day, "m": day.month, "y": day.year, "month": month, "th": ordinal}
+            return scene.settled(layout, template) % fields
+
+        return self._mention(letter, label, value)
+
+    def _settled(self, rule: str) -> Node:
+        template = (self.call(f">{rule}"),)
+        return lambda scene: scene.pieces.append(scene.settled(rule, template))
+
+    def _look_alike(self, rule: str, fresh: bool) -> Node:
+        kind, template = _kind(_SHORT_KINDS.get(rule, rule)), (self.call(f">{rule}"),)
+        if fresh:
+            return lambda scene: scene.write_marked(scene.spell(template), kind)
+        return lambda scene: scene.write_marked(scene.settled(rule, template), kind)
+
+
+_SHORT_KINDS = {
+    **dict.fromkeys(("order", "ticket", "invoice"), "order_number"),
+    "tracking": "tracking_number",
+    "part": "part_number",
+    "uuid": "hash",
+}
+
+
+def _role(letter: str) -> str:
+    if letter not in _LETTERS:
+        raise ValueError(f"unknown role {letter}")
+    return letter
+
+
+def _kind(name: str) -> LookAlikeKind:
+    if name not in LOOK_ALIKE_KINDS:
+        raise ValueError(f"unknown look-alike {name}")
+    return cast("LookAlikeKind", name)
+
+
+def _age(scene: Scene, person: Person) -> str:
+    today, born = scene.day(0), person.born
+    is_before_birthday = (today.month, today.day) < (born.month, born.day)
+    return str(today.year - born.year - (1 if is_before_birthday else 0))
+
+
+def _about(letters: list[str], template: Template) -> Node:
+    def write(scene: Scene) -> None:
+        people = scene.cast
+        outer = {subject: people[subject] for subject in SUBJECTS if subject in people}
+        people.update(zip(SUBJECTS, [people[letter] for letter in letters], strict=False))
+        scene.write(template)
+        people.update(outer)
+
+    return write
+
+
+def _function(name: str, inner: Template) -> Node:
+    if name in _OF_WHOLE_TEXT:
+        return lambda scene: scene.pieces.append(_OF_WHOLE_TEXT[name](scene.spell(inner)))
+    if name in _OF_EACH_PIECE:
+        return lambda scene: scene.write_changed(inner, _OF_EACH_PIECE[name])
+    shift = _SHIFTS[name]
+    return lambda scene: shift(scene, inner)
+
+
+def _earlier_message(scene: Scene, inner: Template) -> None:
+    scene.sent -= 2
+    scene.write(inner)
+    scene.sent += 2
+
+
+def _earlier_occasion(scene: Scene, inner: Template) -> None:
+    outer = scene.occasion, scene.chosen
+    scene.occasion, scene.chosen = Occasion(outer[0].today - scene.draws.between(60, 120), {}), {}
+    scene.write(inner)
+    scene.occasion, scene.chosen = outer
+
+
+def _other_people(scene: Scene, inner: Template) -> None:
+    outer, scene.cast = scene.cast, Cast(scene.day(0), scene.draws)
+    _earlier_occasion(scene, inner)
+    scene.cast = outer
+
+
+_SHIFTS = {"earlier": _earlier_message, "before": _earlier_occasion, "others": _other_people}
+
+
+def _tick(scene: Scene, most: int) -> str:
+    scene.seconds += scene.draws.between(1, most)
+    minutes, second = divmod(scene.seconds, 60)
+    return f"{minutes // 60 % 24:02}:{minutes % 60:02}:{second:02}"
+
+
+_CLOCKS: dict[str, Node] = {
+    "clock": lambda scene: scene.pieces.append(_tick(scene, 100)[:5]),
+    "time": lambda scene: scene.pieces.append(f"{scene.draws.between(8, 18):02}:{scene.word() % 60:02}"),
+    "stamp": lambda scene: scene.write_marked(f"{scene.day(0)}T{_tick(scene, 40)}Z", "timestamp"),
+}
