@@ -2,6 +2,7 @@
 
 from synthworld.core.config import DEFAULT_SEED
 from synthworld.core.family import Family, lazy_within
+from synthworld.redaction.records import SPLITS
 from synthworld.redaction.tables import TABLES
 from synthworld.redaction.task.definition import TASK
 
@@ -24,6 +25,7 @@ FAMILY = Family(
         "redaction-validation-v1": {"seed": DEFAULT_SEED + 171, "split": "validation", "size": 200},
         "redaction-test-v1": {"seed": DEFAULT_SEED + 172, "split": "test"},
     },
+    splits={split: f"redaction-{split}-v1" for split in SPLITS},
     limits="The documents come from a finite grammar, and are cleaner than scanned or dictated"
     " text. They hold no personal data that follows only from a description of events.",
 )

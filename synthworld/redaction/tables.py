@@ -1,5 +1,7 @@
 """The tables of a package. Spans and look-alikes follow the order of the documents and the text."""
 
+from typing import Any
+
 from synthworld.core.tables import Table
 from synthworld.redaction.records import Document, LookAlike, Span
 
@@ -16,4 +18,4 @@ LOOK_ALIKES = Table(
     LookAlike,
     description="Text that resembles personal data and should stay, such as an order number.",
 )
-TABLES = DOCUMENTS, SPANS, LOOK_ALIKES
+TABLES: tuple[Table[Any], ...] = DOCUMENTS, SPANS, LOOK_ALIKES

@@ -14,19 +14,23 @@ class Role(NamedTuple):
     ages: tuple[int, int] = (25, 62)
     tied_to: str = ""
     shares: tuple[Scope, ...] = ()
+    older_by: tuple[int, int] | None = None
+    """In years, than the person they are tied to. It takes the place of `ages`."""
 
 
 ROLES = {
-    "a": Role(ages=(28, 58)),  # whom the document is mainly about
-    "p": Role(ages=(28, 58), tied_to="a", shares=("home", "family")),  # their partner
+    "a": Role(ages=(33, 56)),  # whom the document is mainly about
+    "p": Role(tied_to="a", shares=("home", "family"), older_by=(-5, 5)),  # their partner
     "k": Role(ages=(6, 11), tied_to="a", shares=("home", "family")),  # child
-    "m": Role(ages=(78, 90), tied_to="a", shares=("family",)),  # parent
+    "m": Role(tied_to="a", shares=("family",), older_by=(28, 38)),  # parent
     "f": Role(),  # friend, neighbour or witness
+    "q": Role(),  # another, for asides
     "e": Role(tied_to="a", shares=("work",)),  # manager
     "j": Role(tied_to="a", shares=("work",)),  # colleague
     "h": Role(tied_to="a", shares=("work",)),  # in their employer's personnel office
     "b": Role(),  # who serves them at a company or an office
     "c": Role(tied_to="b", shares=("work",)),  # that person's colleague
+    "r": Role(tied_to="b", shares=("work",)),  # another, for asides
     "d": Role(ages=(32, 64)),  # their doctor
     "g": Role(tied_to="d", shares=("work",)),  # the doctor's colleague
 }
@@ -60,11 +64,14 @@ FACTS = {
     "office": Fact("street_address", "work"),
     "city": Fact("city", "home"),
     "town": Fact("city"),
+    "nearby": Fact("city"),
     "hometown": Fact("city", "family"),
     "workcity": Fact("city", "work"),
     "postcode": Fact("postcode", "home"),
     "workcode": Fact("postcode", "work"),
     "country": Fact("country"),
+    "abroad": Fact("country"),
+    "origin": Fact("country"),
     "nationality": Fact("nationality"),
     "brand": Fact("organisation", "work"),
     "org": Fact("organisation", "work"),
@@ -105,11 +112,10 @@ FACTS = {
 class Person:
     __slots__ = ("born", "facts", "id", "is_female")
 
-    def __init__(self, role: Role, today: date, draws: Draws) -> None:
+    def __init__(self, ages: tuple[int, int], on: date, draws: Draws) -> None:
         self.id = draws.uuid()
         self.is_female = bool(draws.word() & 1)
-        youngest, oldest = role.ages
-        self.born = today - timedelta(draws.between(366 * youngest, 365 * oldest))
+        self.born = on - timedelta(draws.between(366 * ages[0], 365 * ages[1]))
         self.facts: dict[Scope, dict[str, str]] = {"own": {}, "family": {}, "home": {}, "work": {}}
 
 
@@ -121,9 +127,10 @@ class Cast(dict[str, Person]):
 
     def __missing__(self, letter: str) -> Person:
         if letter == NEWCOMER:
-            return Person(Role(), self._today, self._draws)
+            return Person(Role().ages, self._today, self._draws)
         role = ROLES[letter]
-        self[letter] = person = Person(role, self._today, self._draws)
+        on = self[role.tied_to].born if role.older_by else self._today
+        self[letter] = person = Person(role.older_by or role.ages, on, self._draws)
         for scope in role.shares:
             person.facts[scope] = self[role.tied_to].facts[scope]
         if letter == "p":

@@ -34,6 +34,8 @@ class Scene(Draft[Personal | LookAlikeKind]):
         """The day of the message that is being written, counted from today."""
         self.seconds = draws.between(8 * 3600, 15 * 3600)
         """The time of day."""
+        self.total = 0
+        """Of the prices so far, in cents."""
         self._pace = draws.between(8, 12)
         self._taken: set[str] = set()
 

@@ -4,21 +4,19 @@ import re
 from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
-from typing import cast
 
 from synthworld.redaction.generate.cast import FACTS, NEWCOMER, ROLES, SUBJECTS, Cast, Person
 from synthworld.redaction.generate.check_digits import CHECK_DIGITS
-from synthworld.redaction.generate.locales import files_of, joined
+from synthworld.redaction.generate.locales import joined, rules_of
 from synthworld.redaction.generate.scene import Occasion, Scene
 from synthworld.redaction.labels import IN_WORDS, LABELS, LOOK_ALIKE_KINDS, Label, LookAlikeKind
 from synthworld.redaction.records import Language, Split
 from synthworld.worlds.grammar.draft import Node, Template
-from synthworld.worlds.grammar.rules import read_rules
 from synthworld.worlds.grammar.templates import Grammar
 from synthworld.worlds.population.names import folded
 
 _DATE = re.compile(r"(day|dated|date|iso|month|year)([+-]\d+)")
-_BIRTHS = {"born": "dated", "dob": "date", "isodob": "iso"}
+_BIRTHS = {"born": "dated", "dob": "date", "isodob": "iso", "birthyear": "year"}
 _LETTERS = {*ROLES, NEWCOMER, *SUBJECTS}
 
 
@@ -46,15 +44,18 @@ _OF_EACH_PIECE: dict[str, Callable[[str], str]] = {
 
 class DocumentGrammar(Grammar):
     def __init__(self, language: Language, region: str, split: Split) -> None:
-        super().__init__(read_rules(files_of(language, region), split))
+        super().__init__(rules_of(language, region, split))
         self.language = language
         self._months, self._ordinals = self.entries("months"), self.entries("ordinals")
+        (self._money,) = self.entries("money_layout")
 
     def slot(self, name: str) -> Node:
         if name in _CLOCKS:
             return _CLOCKS[name]
-        if name[0] == "=":
-            return self._settled(name[1:])
+        if name == "price":
+            return self._price
+        if name == "total":
+            return lambda scene: self._write_money(scene, scene.total)
         if ">" in name:
             letters, _, rule = name.partition(">")
             return _about([_role(each) for each in letters], (self.call(f">{rule}"),))
@@ -140,9 +141,13 @@ class DocumentGrammar(Grammar):
 
         return self._mention(letter, label, value)
 
-    def _settled(self, rule: str) -> Node:
-        template = (self.call(f">{rule}"),)
-        return lambda scene: scene.pieces.append(scene.settled(rule, template))
+    def _price(self, scene: Scene) -> None:
+        cents = 10 * scene.draws.between(50, 1600)
+        scene.total += cents
+        self._write_money(scene, cents)
+
+    def _write_money(self, scene: Scene, cents: int) -> None:
+        scene.write_marked(self._money % divmod(cents, 100), "amount")
 
     def _look_alike(self, rule: str, fresh: bool) -> Node:
         kind, template = _kind(_SHORT_KINDS.get(rule, rule)), (self.call(f">{rule}"),)
@@ -168,7 +173,7 @@ def _role(letter: str) -> str:
 def _kind(name: str) -> LookAlikeKind:
     if name not in LOOK_ALIKE_KINDS:
         raise ValueError(f"unknown look-alike {name}")
-    return cast("LookAlikeKind", name)
+    return name
 
 
 def _age(scene: Scene, person: Person) -> str:
@@ -227,6 +232,8 @@ def _tick(scene: Scene, most: int) -> str:
 
 _CLOCKS: dict[str, Node] = {
     "clock": lambda scene: scene.pieces.append(_tick(scene, 100)[:5]),
-    "time": lambda scene: scene.pieces.append(f"{scene.draws.between(8, 18):02}:{scene.word() % 60:02}"),
+    "time": lambda scene: scene.pieces.append(
+        f"{scene.draws.between(8, 18):02}:{scene.word() % 60:02}"
+    ),
     "stamp": lambda scene: scene.write_marked(f"{scene.day(0)}T{_tick(scene, 40)}Z", "timestamp"),
 }

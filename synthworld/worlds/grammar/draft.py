@@ -14,7 +14,7 @@ Template = tuple[Node, ...]
 
 
 class Draft(Generic[M]):
-    """Pieces of text, of which some carry a mark. Offsets are counted last, so a piece may change."""
+    """Pieces of text, some with a mark. Offsets are counted last, so a piece may change."""
 
     def __init__(self, draws: Draws) -> None:
         self.draws = draws

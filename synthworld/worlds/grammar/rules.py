@@ -1,4 +1,4 @@
-"""Reading the files of a grammar.
+"""Reading the text of a grammar.
 
 `== name` starts a rule, and each line under it is one wording. An indented line continues the
 wording on a new line, and a line that starts with `# ` is a comment. After the name may come:
@@ -8,8 +8,6 @@ wording on a new line, and a line that starts with `# ` is a comment. After the 
 - `: one two`: a wording has several parts, a line each, which a document takes together.
 """
 
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Literal, NamedTuple
 from zlib import crc32
 
@@ -26,16 +24,15 @@ class Rule(NamedTuple):
     shared: bool
 
 
-def read_rules(files: Iterable[Path], split: Split | None = None) -> dict[str, Rule]:
+def read_rules(text: str, split: Split | None = None) -> dict[str, Rule]:
     """The rules by name, with the wordings of one split, or with all."""
     rules: dict[str, Rule] = {}
-    for file in files:
-        for block in f"\n{file.read_text(encoding='utf-8')}".split("\n== ")[1:]:
-            header, *lines = block.replace("\n  ", "\\n").split("\n")
-            name, rule = _rule(header, [line for line in lines if line and line[:2] != "# "], split)
-            if name in rules:
-                raise ValueError(f"{file} defines {name} again")
-            rules[name] = rule
+    for block in f"\n{text}".split("\n== ")[1:]:
+        header, *lines = block.replace("\n  ", "\\n").split("\n")
+        name, rule = _rule(header, [line for line in lines if line and line[:2] != "# "], split)
+        if name in rules:
+            raise ValueError(f"{name} is defined twice")
+        rules[name] = rule
     return rules
 
 

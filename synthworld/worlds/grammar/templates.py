@@ -5,7 +5,7 @@ r"""Turning the wordings of rules into templates.
 | `{one|two|}` | One of the branches, which may nest or be empty |
 | `{>rule}`, `{>rule.part}` | A wording of that rule |
 | `{>rule*1-3}` | One to three, each after a space. `/` puts each on a new line |
-| `{#4}`, `{#8 hex}`, `{#1-99}` | Four digits, eight characters of an alphabet, a number in a range |
+| `{#4}`, `{#8 hex}`, `{#1-99}` | Four digits, eight of an alphabet, a number in a range |
 | `\n`, `\t`, `\{`, `\}`, `\|`, `\\` | That character. `\s` is a space at the end of a line |
 
 Anything else in braces is a slot, such as `{a.city}`, or has a head, such as `{a?he|she}`,
