@@ -82,16 +82,16 @@ class Names:
             return self.items[value].label
         return with_names(value, self.items)
 
-
-def with_names(text: str, items: Mapping[Any, Item]) -> str:
-    """Each UUID becomes its item's label, or is cut short."""
-    return _UUID.sub(lambda id: items[id[0]].label if id[0] in items else short(id[0]), text)
-
     def side_by_side(self, ids: Iterable[object]) -> Records:
         """The facts of those items that exist, without their summaries."""
         items = [self.items[id] for id in map(str, ids) if id in self.items]
         facts = [{k: v for k, v in item.facts.items() if k != "summary"} for item in items]
         return Records.of([item.label for item in items], facts)
+
+
+def with_names(text: str, items: Mapping[Any, Item]) -> str:
+    """Each UUID becomes its item's label, or is cut short."""
+    return _UUID.sub(lambda id: items[id[0]].label if id[0] in items else short(id[0]), text)
 
 
 def _texts(value: object) -> Iterator[str]:
