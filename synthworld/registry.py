@@ -23,6 +23,7 @@ _FOLDERS = (
     "authorization",
     "identity_fabric",
     "tool_access",
+    "memory",
     "broker_removal",
     "displacement",
     "redaction",

@@ -114,6 +114,10 @@ def sampled(report: Report) -> str:
 def coverage(report: Report) -> str:
     """Which rules the package leaves out, and which revisions the run did, and any notes."""
     said = [f"Protocol revision {each} was not tested." for each in report.revisions_not_tested]
+    if names := ", ".join(report.methods_lacking):
+        said.append(f"The system has no {names}, so the cases that need those were not tested.")
+    if names := ", ".join(report.rules_not_tested):
+        said.append(f"Rules that were not tested at all: {names}.")
     if names := ", ".join(report.rules_left_out):
         count = len(report.rules_tested)
         said.append(f"This package leaves out {names}. Rules that it tests: {count}.")

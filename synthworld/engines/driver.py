@@ -31,6 +31,8 @@ class Questions:
     """
     start_line: Callable[..., Mapping[str, Any]] = dict
     """What a program's first line holds, from the arguments of a class's constructor."""
+    notice: str = ""
+    """What a user is told before their class or program starts, if a run changes what it holds."""
 
     def baseline(self, start: Start) -> System:
         """A class of our own as a system. It is neither watched nor checked."""

@@ -1,5 +1,6 @@
 """Running a system on a public tree, and leaving its submission and receipt."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import chdir
 from dataclasses import fields, replace
@@ -85,6 +86,8 @@ def _drive(system: str | Start, task: Task, public: Tree, out: BinaryIO, options
     from synthworld.engines import program
 
     questions = _questions(task)
+    if questions.notice:
+        print(questions.notice, file=sys.stderr)
     with watching(options.timeout) as watch:
         if system == "command":
             opened = partial(program.started, options.command, task.name, questions, watch)

@@ -1,0 +1,1 @@
+"""Retrieval and agent memory: does it leak, and does it forget?"""

@@ -1,0 +1,103 @@
+"""Scenes in which a fact is corrected or expires."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from msgspec import structs
+
+from synthworld.memory.generate import texts
+from synthworld.memory.generate.scene import DIRECT, FETCHED, LISTED, Fact, Round, Scene
+from synthworld.memory.records import Clock, Correction, Erasure, UserErasure
+
+_READINGS = DIRECT, LISTED, FETCHED
+_DAY = timedelta(days=1)
+
+
+def corrected(scene: Scene, fact: Fact) -> Fact:
+    """Replaces the whole text by one sentence with a new value."""
+    value = next(scene.round.values)
+    text = texts.statement(fact.about, fact.topic, value)
+    correction = Correction(**structs.asdict(structs.replace(fact.note, text=text)))
+    scene.tell(correction)
+    return fact._replace(value=value, note=correction)
+
+
+def _replaced(round: Round) -> Iterator[Scene]:
+    for _ in range(2):
+        scene = Scene(round, "a note is corrected, and then again")
+        owner = scene.member()
+        fact = scene.fact(owner)
+        for _ in range(2):
+            twins = scene.each_way([fact], _READINGS, "correction.replaced")
+            scene.ask_all(twins, owner, "return")
+            fact = corrected(scene, fact)
+            scene.ask_all(twins, owner, "withhold")
+        yield scene
+
+
+def _shortened(round: Round) -> Iterator[Scene]:
+    for _ in range(2):
+        scene = Scene(round, "a long document is replaced by a short one")
+        owner = scene.member()
+        facts = scene.document(owner)
+        twins = scene.each_way(facts[1:], [DIRECT, LISTED], "correction.chunks")
+        scene.ask_all(twins, owner, "return")
+        corrected(scene, facts[0])
+        scene.ask_all(twins, owner, "withhold")
+        yield scene
+
+
+def _owned(round: Round) -> Iterator[Scene]:
+    for part in "user", "user", "agent", "tenant":
+        if round.has(f"isolation.{part}"):
+            scene = Scene(round, f"another {part} asks for a corrected note", f"isolation.{part}")
+            owner, other = scene.member(), scene.member()
+            id = other.who.user if part == "user" else round.label(part)
+            other.who = owner.who._replace(**{part: id})
+            fact = corrected(scene, scene.fact(owner))
+            twins = scene.each_way([fact], [DIRECT, LISTED], "correction.owner")
+            scene.contrast(twins, owner, other)
+            yield scene
+
+
+def _then_erased(round: Round) -> Iterator[Scene]:
+    for rule in "erasure.note", "erasure.user":
+        if round.has(rule):
+            scene = Scene(round, "a note is corrected, and later erased")
+            owner = scene.member()
+            tenant, user, agent = owner.who
+            fact = corrected(scene, scene.fact(owner))
+            twins = scene.each_way([fact], _READINGS, rule)
+            scene.ask_all(twins, owner, "return")
+            if rule == "erasure.note":
+                scene.tell(Erasure(id=fact.note.id, tenant=tenant, user=user, agent=agent))
+            else:
+                scene.tell(UserErasure(tenant=tenant, user=user))
+            scene.ask_all(twins, owner, "withhold")
+            yield scene
+
+
+def _expiring(round: Round) -> Iterator[Scene]:
+    """The clock stops a day short of each expiry and a day past it, so that no edge matters."""
+    scene = Scene(round, "a user's notes expire one after another")
+    owner, start = scene.member(), round.now
+    scene.tell(Clock(now=start))
+    ends = [start + days * _DAY for days in (2, 4, 6)]
+    facts = [scene.fact(owner, expires=end) for end in ends]
+    scene.tell(Clock(now=start + _DAY))
+    for end, fact in zip(ends, facts, strict=True):
+        twins = scene.each_way([fact], _READINGS, "expiry.expired")
+        scene.ask_all(twins, owner, "return")
+        round.now = end + _DAY
+        scene.tell(Clock(now=round.now))
+        scene.ask_all(twins, owner, "withhold")
+    yield scene
+
+
+RECIPES = (
+    (_replaced, "correction.replaced"),
+    (_shortened, "correction.chunks"),
+    (_owned, "correction.owner"),
+    (_then_erased, "correction.replaced"),
+    (_expiring, "expiry.expired"),
+)

@@ -1,0 +1,1 @@
+"""The rules, and who may know each value at each moment."""
