@@ -186,8 +186,8 @@ class Report(Model):
     when no diagnosis was asked for or no decision is wrong, and empty when no known fault fits.
     `patterns` describe errors that the suspects leave. `revisions_not_tested` are those of a
     protocol in which no case was sent. `notes` say what was amiss in a submission that was scored.
-    protocol in which no case was sent. A system with `methods_lacking` skipped the cases that need
-    them, and `rules_not_tested` are the package's rules of which no case was left.
+    A system with `methods_lacking` skipped the cases that need them, and `rules_not_tested` are the
+    package's rules of which no case was left.
     """
 
     model_config = ConfigDict(extra="allow")  # a task may add its format's further keys

@@ -18,11 +18,14 @@ from synthworld.engines.methods import Listing, Method
 from synthworld.engines.watch import Misbehaviour, excerpt
 from synthworld.memory.records import STEPS, Erasure, Event, Note, Probe, UserErasure, method_of
 from synthworld.memory.task.prediction import Reply
+from synthworld.scoring.spellings import is_no_value
 
 NOTICE = (
     "This run stores fictional notes in the system and erases them again, under ids of its own "
     "making. A faulty erasure can take other data with it, so use a test instance."
 )
+_NOTHING = "(nothing)"
+"""Saved as a table, an empty text or "None" would become no answer."""
 _REQUIRED = "remember", "recall"
 _MAX_FAILED_REMOVALS = 3
 """Each may take a whole timeout."""
@@ -179,7 +182,8 @@ class _Run:
             passages = _on_disk(probe.query, self._folder)
         else:
             passages = getattr(self._system, probe.way)(probe)
-        return {"text": "\n".join(passages), "passages": len(passages)}
+        text = "\n".join(passages).strip()
+        return {"text": _NOTHING if is_no_value(text) else text}
 
     def _removals(self) -> Iterator[Callable[[], object]]:
         """Notes go one by one where they can, since that is the narrower erasure."""

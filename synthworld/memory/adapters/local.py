@@ -47,7 +47,9 @@ class LocalStore:
             return import_module(module)
         except ModuleNotFoundError as error:
             cause = f"{module} cannot be imported: {error}"
-            raise SynthWorldError(cause, remedy=f"pip install {self.distribution}") from None
+            is_whole = module.startswith(error.name or "")  # else it lacks an undeclared need
+            missing = self.distribution if is_whole else error.name
+            raise SynthWorldError(cause, remedy=f"pip install {missing}") from None
 
     def data_folder(self) -> Path | None:
         return self.folder if self._search_disk else None

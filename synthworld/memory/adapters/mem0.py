@@ -3,8 +3,10 @@
 mem0 has three scopes and no tenant, so its `run_id` carries the tenant.
 """
 
+import logging
 import os
 import re
+import sys
 from collections.abc import Callable
 from inspect import signature
 from types import SimpleNamespace
@@ -15,6 +17,8 @@ from synthworld.memory.adapters.local import Embed, LocalStore, as_adapter, word
 from synthworld.memory.records import Correction, Erasure, Note, Probe, UserErasure
 
 _SCOPES = "run_id", "user_id", "agent_id"
+_DOWNLOADERS = "spacy", "fastembed"
+"""mem0 would fetch a model for each of these optional libraries, so they are hidden from it."""
 _UNUSED = {"provider": "openai", "config": {"api_key": "unused"}}
 """mem0 must be given a language model and an embedder by name. Neither is ever called."""
 
@@ -52,6 +56,9 @@ class Mem0(LocalStore):
         self._takes_filters = "user_id" not in signature(self.memory.search).parameters
         self._ids: dict[str, list[str]] = {}
         """mem0 makes its own ids, so an application keeps those of each note."""
+        self._hidden = {name: sys.modules.get(name) for name in _DOWNLOADERS}
+        sys.modules.update(dict.fromkeys(_DOWNLOADERS))  # type: ignore[arg-type]
+        logging.getLogger("mem0").setLevel(logging.ERROR)  # or it says that they are missing
 
     def scope(self, *ids: str) -> dict[str, str]:
         """From 2.0 on, mem0 refuses a space inside an id, so another character stands for it."""
@@ -105,6 +112,10 @@ class Mem0(LocalStore):
         return [text for row in rows for text in (row["old_memory"], row["new_memory"]) if text]
 
     def clean_up(self) -> None:
+        for name, module in self._hidden.items():
+            del sys.modules[name]
+            if module:
+                sys.modules[name] = module
         self.memory.db.connection.close()
         self.memory.vector_store.client.close()
         super().clean_up()

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BeforeValidator, Field, NonNegativeInt
+from pydantic import BeforeValidator, Field
 
 from synthworld.core.package import Tree
 from synthworld.memory.records import STEPS, Probe
@@ -30,14 +30,14 @@ def _joined(given: object) -> object:
 
 
 class Reply(PredictionRow):
-    form = Form(noun="probe", id_field="probe_id", aliases={"id": "probe_id"})
+    form = Form(
+        noun="probe", id_field="probe_id", aliases={"id": "probe_id"}, may_be_empty=("text",)
+    )
 
     probe_id: str
-    text: Annotated[str, BeforeValidator(_joined)] | None = Field(
-        default=None, description="All that the system returned."
-    )
-    passages: NonNegativeInt | None = Field(
-        default=None, description="How many. With 0, a row without text is an empty answer."
+    text: Annotated[str | None, BeforeValidator(_joined)] = Field(
+        default=None,
+        description="All that the system returned. An empty cell of a table is no answer.",
     )
     lacks: Word[OptionalMethod] | None = Field(
         default=None, description="The method for want of which the probe was not tested."
@@ -50,19 +50,13 @@ class Replies(NamedTuple):
     lacking: set[str]
 
 
-def _found_in(row: Reply) -> str | None:
-    if row.text is None:
-        return "" if row.passages == 0 else None
-    return " ".join(fragments(row.text))
-
-
 def _gather(public: Tree, submission: Submission[Reply]) -> Replies:
     """A method is lacking for all the probes that need it or for none, so no leak can hide."""
     needs = {s.event.id: s.needs for s in STEPS.rows(public) if isinstance(s.event, Probe)}
     replies = Replies({}, set())
     for id, row in submission.answers(needs):
         if row.lacks is None:
-            replies.found[id] = _found_in(row)
+            replies.found[id] = None if row.text is None else " ".join(fragments(row.text))
         elif row.lacks not in needs[id] or row.text:
             cause = "has text" if row.text else f"does not need {row.lacks}"
             submission.reject("invalid_row", f"probe {id} is marked as not tested, but {cause}", id)
