@@ -3,9 +3,10 @@
 from pydantic import Field, field_validator
 
 from synthworld.core.config import Config, Request
+from synthworld.core.errors import UsageError
 from synthworld.core.package import Package
 from synthworld.core.rules import names_in
-from synthworld.wallet.truth.rules import RULEBOOK
+from synthworld.wallet.truth.rules import BASIC, RULEBOOK
 
 MAX_SIZE = 1_000_000
 
@@ -24,7 +25,10 @@ class WalletConfig(Config):
 
 def configure(request: Request) -> WalletConfig:
     config = request.resolve(WalletConfig)
-    return config.model_copy(update={"without": RULEBOOK.left_out(config.without)})
+    without = RULEBOOK.left_out(config.without)
+    if basic := sorted(BASIC.intersection(without)):
+        raise UsageError(f"plain cases rest on {', '.join(basic)}", "without", "keep these rules")
+    return config.model_copy(update={"without": without})
 
 
 def left_out(package: Package) -> tuple[str, ...]:

@@ -62,6 +62,7 @@ DISCLOSURE = Task(
         "shows-everything": own("baselines:shows_everything"),
         "reference": own("baselines:wallet"),
     },
+    adapters={"dcql": Adapter(own("adapters.libraries:DCQL.run"), ("command",))},
     headline=("false_allow_rate", "false_deny_rate", "over_disclosure_rate"),
     glossary=Glossary(
         {

@@ -14,7 +14,7 @@ from synthworld.wallet.records import PRESENTATIONS, REQUESTS, Json
 from synthworld.wallet.truth.check import SIDES, policy_of
 from synthworld.wallet.truth.holder import Held
 from synthworld.wallet.truth.processing import Jwt, Malformed
-from synthworld.wallet.truth.rules import RULES
+from synthworld.wallet.truth.rules import RULES, rule_text
 from synthworld.worlds.tokens.encoding import from_base64url
 
 _OPENING_CASES = 8
@@ -83,5 +83,5 @@ class WalletView(ItemView):
             yield Truth(answer.id, "Verdict", answer.expected, facts)
 
     def note(self, failure: Failure, names: Names) -> Note:
-        variation, *lines = (line.strip() for line in failure.why.split("\n"))
-        return super().note(failure, names)._replace(remark=variation, why=tuple(lines))
+        why = (rule_text(failure.rule),) if failure.rule else ()
+        return super().note(failure, names)._replace(remark=failure.why, why=why)

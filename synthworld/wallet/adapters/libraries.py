@@ -12,8 +12,9 @@ from synthworld.core.package import Tree
 from synthworld.core.system import About, Options
 from synthworld.engines import program
 from synthworld.engines.child import child
+from synthworld.engines.driver import Questions
 from synthworld.engines.watch import watching
-from synthworld.wallet.questions import VERIFYING
+from synthworld.wallet.questions import DISCLOSING, VERIFYING
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,16 @@ class Library:
     interpreter: str
     script: str
     remedy: str
+    task: str = "wallet"
+    questions: Questions = VERIFYING
 
     def run(self, public: Tree, out: BinaryIO, options: Options) -> About:
         script = str(Path(__file__).with_name(self.script))
         command = *(options.command or [self.interpreter]), script
         version = self._version(command, options.timeout)
         with watching(options.timeout) as watch:
-            opened = partial(program.started, command, "wallet", VERIFYING, watch)
-            return replace(VERIFYING.drive(opened, watch, public, out), version=version)
+            opened = partial(program.started, command, self.task, self.questions, watch)
+            return replace(self.questions.drive(opened, watch, public, out), version=version)
 
     def _version(self, command: tuple[str, ...], timeout: float) -> str:
         with child([*command, "--version"], stdin=DEVNULL, stdout=PIPE, stderr=PIPE) as process:
@@ -55,4 +58,12 @@ JAVASCRIPT = Library(
     "node",
     "node_verifier.mjs",
     "`npm install @sd-jwt/sd-jwt-vc` in this folder, or set NODE_PATH to a node_modules with it",
+)
+DCQL = Library(
+    "dcql",
+    "node",
+    "node_wallet.mjs",
+    "`npm install dcql @sd-jwt/sd-jwt-vc` in this folder, or set NODE_PATH",
+    "disclosure",
+    DISCLOSING,
 )

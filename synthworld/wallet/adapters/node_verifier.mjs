@@ -1,10 +1,7 @@
 // The library @sd-jwt/sd-jwt-vc of the working folder, as a program of JSON lines.
 
-import { createHash, createPublicKey, verify } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { createPublicKey, verify } from "node:crypto";
+import { hasher, load, serve } from "./node_program.mjs";
 
 const NAME = "@sd-jwt/sd-jwt-vc";
 // The newest release has no option for these, and hands its caller what is needed to check them.
@@ -12,13 +9,7 @@ const LEFT_TO_CALLER = "type.header,issuer.authority,request.credentials,request
 // The library refuses with errors of its own, and with plain ones. These are accidents.
 const CRASHES = [TypeError, RangeError, ReferenceError];
 
-const require = createRequire(join(process.cwd(), "index.js"));
-const { SDJwtVcInstance } = require(NAME);
-
-function version() {
-  const files = require.resolve.paths(NAME).map((folder) => join(folder, NAME, "package.json"));
-  return JSON.parse(readFileSync(files.find(existsSync))).version;
-}
+const { SDJwtVcInstance } = load(NAME);
 
 function part(jwt, at) {
   return JSON.parse(Buffer.from(jwt.split(".")[at], "base64url"));
@@ -30,12 +21,6 @@ function isSigned(data, signature, jwk) {
   const key = { key: createPublicKey({ key: jwk, format: "jwk" }), dsaEncoding: "ieee-p1363" };
   const hash = jwk.kty === "EC" ? "sha256" : null;
   return verify(hash, Buffer.from(data), key, Buffer.from(signature, "base64url"));
-}
-
-function hasher(data, name) {
-  const [, algorithm, bits] = /^(.*?)(?:(?<=-256)-(\d+))?$/.exec(name);
-  const digest = createHash(algorithm.replace("sha-", "sha")).update(data).digest();
-  return bits ? digest.subarray(0, bits / 8) : digest;
 }
 
 function instance(signed, presentation, policy) {
@@ -59,9 +44,10 @@ async function payload(token, query, presentation, policy) {
   const library = instance(signed, presentation, policy);
   const requiredClaimKeys = (query.claims ?? []).map(({ path }) => path.join("."));
   const isBound = query.require_cryptographic_holder_binding ?? true;
-  if (library.verify.length === 3) {
-    // Older releases take no options.
-    return (await library.verify(token, requiredClaimKeys, isBound)).payload;
+  if (library.verify.length > 2) {
+    // Before 0.14 there is no way to give a nonce, and the options come last if at all.
+    const options = { currentDate: presentation.now };
+    return (await library.verify(token, requiredClaimKeys, isBound, options)).payload;
   }
   const verified = await library.verify(token, {
     currentDate: presentation.now,
@@ -96,16 +82,7 @@ async function answer(presentation, policy) {
   return { decision: "allow", claims: JSON.stringify(claims) };
 }
 
-if (process.argv.includes("--version")) {
-  console.log(version());
-} else {
-  let policy;
-  for await (const line of createInterface({ input: process.stdin })) {
-    const { id, presentation, ...start } = JSON.parse(line);
-    policy ??= start.policy;
-    if (presentation) {
-      const answered = await answer(presentation, policy);
-      console.log(JSON.stringify({ id, ...answered, left_to_caller: LEFT_TO_CALLER }));
-    }
-  }
-}
+await serve(NAME, async ({ presentation }, { policy }) => ({
+  ...(await answer(presentation, policy)),
+  left_to_caller: LEFT_TO_CALLER,
+}));

@@ -8,7 +8,7 @@ from typing import Any
 from synthworld.wallet.generate import edits as e
 from synthworld.wallet.generate.drafts import Draft, Recipe
 from synthworld.wallet.generate.edits import SOUND, Edit, noted, twins, unusual
-from synthworld.wallet.generate.issuing import Hidden, Writing, salt
+from synthworld.wallet.generate.issuing import ABSENT, Hidden, Writing, salt, spelt
 from synthworld.wallet.truth.processing import digest, joined
 from synthworld.worlds.tokens.encoding import base64url, from_base64url
 from synthworld.worlds.tokens.jws import encoded
@@ -53,10 +53,6 @@ def _bytes(change: Callable[[bytes], bytes]) -> Writing:
     return lambda parts: base64url(change(from_base64url(encoded(parts))))
 
 
-def _spelt(**options: Any) -> Writing:
-    return lambda parts: base64url(json.dumps(parts, **options).encode())
-
-
 def _padded(parts: list[Any]) -> str:
     data = from_base64url(encoded(parts))
     return urlsafe_b64encode(data if len(data) % 3 else data + b" ").decode()
@@ -71,12 +67,12 @@ def _decoy(hide: Hide) -> str:
 
 
 def _repeated(
-    text: str, shape: Callable[[Any, Any], Any], make: Callable[[Hide], Any]
+    text: str, shape: Callable[[Any, Any], Any], make: Callable[[Hide], Any], **others: Any
 ) -> Recipe[Draft]:
     """The good twin has two digests where the bad one has the same one twice."""
     good = _edit(lambda hide: shape(make(hide), make(hide)))
     bad = _edit(lambda hide: shape(same := make(hide), same))
-    return Recipe("digest.unique", (SOUND, text), bad, good)
+    return Recipe("digest.unique", (SOUND, text), bad, good, **others)
 
 
 def _beside(text: str, taken: Callable[[Hide], Any]) -> Recipe[Draft]:
@@ -99,6 +95,17 @@ def _altered(disclosures: list[str]) -> list[str]:
 
 def _last(disclosures: list[str]) -> Any:
     return json.loads(from_base64url(disclosures[-1]))
+
+
+def _quoted(draft: Draft) -> None:
+    """A verifier that searches the payload's text finds this digest."""
+    disclosure = encoded([salt(draft.scene.draws), "remark", "none"])
+    draft.main.credential.claims["checksum"] = digest(disclosure)
+    draft.main.sent = lambda sent: [*sent, disclosure]
+
+
+def _listed_twice(hide: Hide) -> Any:
+    return dict.fromkeys("ab", hide("none", _named("remark")))
 
 
 def _joined(join: Callable[[str, list[str]], str]) -> Edit:
@@ -171,6 +178,13 @@ FLAWED = [
         lambda a, b: {"remark": {"_sd": [a]}, "remarks": [{"...": b}]},
         _decoy,
     ),
+    *_flaws("digest.unique", _property(), {"A disclosed digest is twice in an _sd": _listed_twice}),
+    _repeated(
+        "A digest recurs within a disclosure",
+        lambda a, b: {"remark": {"_sd": [a]}, "annex": Hidden({"_sd": [b]}, a[:22])},
+        _decoy,
+        uses=("claims.recursive",),
+    ),
     *_flaws(
         "disclosure.base64url",
         _property(value="????>>>>"),
@@ -229,6 +243,7 @@ FLAWED = [
         {
             "A property is made up": _appended("remark", "none"),
             "An element is made up": _appended("none"),
+            "A digest is only an ordinary claim's value": _quoted,
         },
         good=_REMARK,
     ),
@@ -240,6 +255,12 @@ FLAWED = [
         {"A disclosure is sent without its parent": e.sent(lambda sent: sent[:-1])},
         both=e.claims(remark=lambda d: d.scene.hidden({"text": d.scene.hidden("none")})),
         uses=("claims.recursive",),
+    ),
+    *twins(
+        "disclosure.referenced",
+        {"A credential without digests gets a disclosure": _appended("remark", "none")},
+        both=e.each(_nothing_hidden, e.claims(_sd_alg=ABSENT)),
+        uses=("claims.none", "support.optional"),
     ),
     *twins(
         "disclosure.once",
@@ -308,8 +329,8 @@ VALID = [
         "claims.text",
         {
             "A value has letters of several scripts": _property(value=_WIDE),
-            "A value is written with escapes": _property(_spelt(), f'{_WIDE} "~" \\ /'),
-            "A disclosure has line breaks": _property(_spelt(indent=1)),
+            "A value is written with escapes": _property(spelt(), f'{_WIDE} "~" \\ /'),
+            "A disclosure has line breaks": _property(spelt(indent=1)),
         },
     ),
     *_odd(

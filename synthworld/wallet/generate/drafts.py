@@ -27,8 +27,9 @@ def unchanged(draft: object) -> None:
 class Recipe(Generic[D]):
     """Twins. Each gets the edit `both`, and then its own: `good` or `bad`.
 
-    `texts` describe the good twin and the bad one. `needs` are kinds of credential or change that
-    the holder must have, and `uses` other rules on which the twins' verdicts rest.
+    `texts` describe the good twin, with `{}` for the other's text, and the bad one. `needs` are
+    kinds of credential or change that the holder must have, and `uses` other rules on which the
+    twins' verdicts rest.
     """
 
     rule: str

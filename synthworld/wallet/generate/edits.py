@@ -13,7 +13,7 @@ from synthworld.worlds.tokens.jws import Jws
 Edit = Callable[[Draft], object]
 
 CREDENTIAL, BINDING, LIST = "main.credential", "main.binding", "main.status.token"
-SOUND = "The sound twin of another case"
+SOUND = "It is sound, unlike its twin ({})"
 
 
 def twins(rule: str, flaws: dict[str, Edit], **shared: Any) -> list[Recipe[Draft]]:

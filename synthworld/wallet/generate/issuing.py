@@ -1,5 +1,6 @@
 """Credentials and status lists before they are signed, so that a recipe can change any part."""
 
+import json
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,8 +20,13 @@ ABSENT: Any = object()
 """The value of a header or claim that is left out."""
 LIST_BYTES = 16
 
-Writing = Callable[[list[Any]], str]
-"""Makes a disclosure of its salt, its name if it has one, and its value."""
+Writing = Callable[[Any], str]
+"""Encodes a part of a JWT, or a disclosure's salt, name and value."""
+
+
+def spelt(**options: Any) -> Writing:
+    """With spaces, and with an escape for each character outside ASCII."""
+    return lambda value: base64url(json.dumps(value, **options).encode())
 
 
 @dataclass
@@ -29,6 +35,7 @@ class Token:
     claims: Json
     key: SeededKey
     forge: Callable[[jws.Jws, SeededKey], object] = lambda signed, key: signed
+    written: Writing = jws.encoded
 
     def sign_with(self, signer: Signer) -> None:
         self.header |= {"alg": signer.key.algorithm, "kid": signer.kid}
@@ -36,7 +43,7 @@ class Token:
 
     def text(self, claims: Json | None = None) -> str:
         header, payload = _present(self.header), _present(claims or self.claims)
-        return str(self.forge(jws.signed(header, payload, self.key), self.key))
+        return str(self.forge(jws.signed(header, payload, self.key, self.written), self.key))
 
 
 def _present(members: Json) -> Json:
@@ -93,8 +100,12 @@ class Packing:
             ]
         if not isinstance(value, dict):
             return value
-        plain = {k: self.packed(v) for k, v in value.items() if type(v) is not Hidden}
-        digests = [self._digest(v, k) for k, v in value.items() if type(v) is Hidden]
+        plain, digests = {}, []
+        for name, member in value.items():
+            if type(member) is Hidden:
+                digests.append(self._digest(member, name))
+            else:
+                plain[name] = self.packed(member) if type(member) in (dict, list) else member
         return {"_sd": sorted(digests)} | plain if digests else plain
 
     def _digest(self, hidden: Hidden, *name: str) -> str:
@@ -145,7 +156,7 @@ class StatusList:
             entries = entries & ~(mask << index * self.bits) | status << index * self.bits
         packed = base64url(stored(entries.to_bytes(LIST_BYTES, "little")))
         listed = {"status_list": {"bits": self.bits, "lst": packed}}
-        return self.token.text(self.token.claims | listed)
+        return self.token.text(listed | self.token.claims)
 
 
 def stored(data: bytes) -> bytes:

@@ -142,7 +142,6 @@ RECIPES = [
         "no-claims",
         ("No claim is requested", _asks(_identity())),
         ("No claim of a type that is not held is requested", _asks(query_for("passport"))),
-        uses=("dcql.type",),
     ),
     _pair(
         "nested",
@@ -178,7 +177,6 @@ RECIPES = [
             "The age check is not met",
             _valued("age", _OVER_18, lambda f: [not f[_OVER_18[0]]["18"]]),
         ),
-        uses=("dcql.nested",),
     ),
     _pair(
         "values",
@@ -217,7 +215,6 @@ RECIPES = [
             _sets({"options": [["passport"], ["age"], ["identity"]]}),
         ),
         ("No option is wholly held", _sets({"options": [["passport"], ["age", "licence"]]})),
-        uses=("dcql.nested",),
     ),
     _pair(
         "credential-sets",
@@ -235,7 +232,6 @@ RECIPES = [
         ("Two credentials match", _asks(_NAME)),
         ("Neither of two credentials has the claim", _asks(_identity(["title"]))),
         both=_second_identity,
-        uses=("dcql.claims",),
     ),
     _pair(
         "binding",

@@ -30,7 +30,8 @@ def _twins_of(recipe: Recipe[Any], rules: set[str]) -> list[tuple[str, str, Any]
     if not rules.issuperset((recipe.rule, *recipe.uses)):
         return []
     filed = recipe.rule, recipe.bad_rule or recipe.rule
-    both = zip(filed, recipe.texts, (recipe.good, recipe.bad), strict=True)
+    good, bad = recipe.texts
+    both = zip(filed, (good.format(bad), bad), (recipe.good, recipe.bad), strict=True)
     return [twin for twin in both if twin[0] in rules]
 
 

@@ -5,13 +5,15 @@ from typing import Any
 from synthworld.wallet.generate import edits as e
 from synthworld.wallet.generate.drafts import Draft, Recipe, Showing
 from synthworld.wallet.generate.edits import BINDING, CREDENTIAL, LIST, Edit, after, twins, unusual
-from synthworld.wallet.generate.issuing import ABSENT, LIST_BYTES, concealed
+from synthworld.wallet.generate.issuing import ABSENT, LIST_BYTES, concealed, spelt, stored
 from synthworld.wallet.generate.world import CHANGED_BY, DAY, HOUR, new_key, seconds, vct
 from synthworld.wallet.truth.processing import digest, joined
 from synthworld.worlds.tokens.curves import as_der
+from synthworld.worlds.tokens.encoding import base64url
 
 _WITH_STATUS, _WITHOUT_STATUS = {"needs": ("identity",)}, {"needs": ("education",)}
 _TOGETHER = {"needs": ("identity", "employment")}
+_ZEROS, _EMPTY_LIST = base64url(bytes(LIST_BYTES)), base64url(stored(bytes(LIST_BYTES)))
 _ELSEWHERE = "x509_san_dns:shop.example.net"
 
 
@@ -62,6 +64,12 @@ ISSUER = [
         },
     ),
     *twins("issuer.signature", {"The second credential is forged": _spoil_second}, **_TOGETHER),
+    *twins(
+        "issuer.signature",
+        {"A credential without key binding is forged": e.forged(CREDENTIAL, e.flipped)},
+        both=e.unbound,
+        uses=("support.unbound",),
+    ),
     *twins(
         "issuer.critical",
         {"An unknown header is critical": e.header(crit=["tier"])},
@@ -151,11 +159,12 @@ TIMES = [
         good=_disclosed("iat"),
     ),
     *unusual(
-        "support.fractions",
+        "support.times",
         {
+            "It expires in a hundred years": e.claims(exp=after(36_500 * DAY)),
             "The times have fractions": e.each(
                 e.claims(exp=after(DAY + 0.5)), e.binding(iat=after(-2.5))
-            )
+            ),
         },
     ),
 ]
@@ -209,6 +218,9 @@ STATUS = [
     _status("status.revoked", "It is revoked, at index 0", _marked(1, index=0)),
     _status("status.suspended", "It is suspended", _marked(2)),
     _status("status.suspended", "Its status is 3", _marked(3)),
+    _status(
+        "status.suspended", "Its status is 128", _marked(128, 8) | {"uses": ("status.widths",)}
+    ),
     *(
         _status("status.widths", f"It is revoked in a list of width {bits}", _marked(1, bits))
         for bits in (1, 4, 8)
@@ -234,6 +246,10 @@ STATUS = [
         {
             "The list's typ is JWT": e.list_header(typ="JWT"),
             "The list has no iat": e.list_claims(iat=ABSENT),
+            "The list is not compressed": e.list_claims(status_list={"bits": 2, "lst": _ZEROS}),
+            "The list has 3 bits an entry": e.list_claims(
+                status_list={"bits": 3, "lst": _EMPTY_LIST}
+            ),
         },
         **_WITH_STATUS,
     ),
@@ -255,6 +271,7 @@ STATUS = [
         {
             "idx is just past the end": e.reference(idx=LIST_BYTES * 4),
             "idx is -1": e.reference(idx=-1),
+            "idx is a word": e.reference(idx="first"),
         },
         both=lambda d: d.main.status.statuses.update({LIST_BYTES * 4 - 1: 0}),
         good=e.reference(idx=LIST_BYTES * 4 - 1),
@@ -308,6 +325,7 @@ KEY_BINDING = [
         {
             "It was made 20 minutes ago": e.binding(iat=after(-1200)),
             "It is made in an hour": e.binding(iat=after(HOUR)),
+            "iat is 0": e.binding(iat=0),
             "iat is missing": e.binding(iat=ABSENT),
             "iat is a string": e.binding(iat=lambda d: str(d.now)),
         },
@@ -351,6 +369,16 @@ KEY_BINDING = [
         {"sd_hash is not made with _sd_alg": e.hashed(lambda j, ds: digest(joined(j, ds)))},
         both=e.claims(_sd_alg="sha-384"),
         uses=("support.hashes",),
+    ),
+    *twins(
+        "binding.hash",
+        {
+            "Every disclosure was removed afterwards": e.hashed(
+                lambda j, ds: digest(joined(j, ["W10"]))
+            )
+        },
+        both=lambda d: d.main.ask(),
+        uses=("claims.none",),
     ),
     *twins(
         "binding.validity",
@@ -487,6 +515,27 @@ REQUEST = [
             "It has no _sd_alg": e.claims(_sd_alg=ABSENT),
             "It has no kid": e.header(kid=ABSENT),
         },
+    ),
+    *unusual(
+        "support.optional",
+        {
+            "Its status list has a ttl, and no iss or exp": e.list_claims(
+                iss=ABSENT, exp=ABSENT, ttl=DAY
+            )
+        },
+        **_WITH_STATUS,
+    ),
+    *unusual(
+        "claims.text",
+        {
+            "The credential's JSON has spaces and escapes": e.setting(CREDENTIAL, written=spelt()),
+            "The key binding JWT's JSON has line breaks": e.setting(
+                BINDING, written=spelt(indent=1)
+            ),
+            "The status list's JSON has spaces": e.setting(LIST, written=spelt()),
+            "A plain claim has letters of several scripts": e.claims(office="Ämter 役所 🏛"),
+        },
+        **_WITH_STATUS,
     ),
     *unusual(
         "support.extensions",

@@ -67,7 +67,7 @@ class Verification(PredictionRow):
                 for payload in given.values():
                     payload.pop("_sd_alg", None)
             is_exact = as_text(given) == answer.claims
-            remark = remark if is_exact else f"Given: {as_text(given)}\n    True: {answer.claims}"
+            remark = remark if is_exact else f"It gave {as_text(given)} for {answer.claims}."
         return Outcome(self.decision, is_exact, remark, tuple(names_in(self.left_to_caller)))
 
 

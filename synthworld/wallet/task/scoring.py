@@ -1,5 +1,6 @@
 """Scoring either task. Cases, answers and a submission in the same order are never held whole."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -21,7 +22,7 @@ from synthworld.wallet.config import left_out
 from synthworld.wallet.records import Answer
 from synthworld.wallet.task.predictions import Outcome, Selection, Verification
 from synthworld.wallet.truth import rules
-from synthworld.wallet.truth.rules import RULEBOOK, RULES
+from synthworld.wallet.truth.rules import RULEBOOK, RULES, rule_text
 
 T = TypeVar("T")
 
@@ -52,12 +53,6 @@ class Traits(NamedTuple):
 
 def _rate(name: str, meaning: str, field: str, expected: str, form: Any = "error_rate") -> Any:
     return Measure[Traits](None, name, meaning, (field,), lambda t: t.expected == expected, form)
-
-
-def rule_text(name: str) -> str:
-    demanded_by, clause, text = RULES[name]
-    source = "the specification" if demanded_by == "spec" else "the stated policy"
-    return f"{name}: {text} Demanded by {source} ({clause})."
 
 
 @dataclass(frozen=True)
@@ -134,16 +129,16 @@ class Scoring:
 
     def suggest(self, package: Package, predictions: Path) -> Suggestion | None:
         """The rules that are left to the caller, or none of whose flawed cases was refused."""
-        flawed, errors = Tally[str](["decision"]), list[str]()
+        flawed, errors = Tally[str](["decision"]), Counter[str]()
 
-        def count(attempts: Iterable[Attempt]) -> None:
+        def note(attempts: Iterable[Attempt]) -> None:
             for _, answer, outcome in attempts:
                 if answer.expected == "deny":
                     flawed.add(answer.rule, [mark("deny", outcome.decision)])
                 if outcome.decision != answer.expected or outcome.is_exact is False:
-                    errors.append(answer.rule)
+                    errors[answer.rule] += 1
 
-        self.reading(package, predictions, count)
+        self.reading(package, predictions, note)
         counts = {rule: part.count("decision") for rule, part in flawed.parts(str).items()}
         lacks = [rule for rule, each in counts.items() if each.wrong == each.total]
         if not lacks or len(lacks) == len(counts):
@@ -153,8 +148,8 @@ class Scoring:
         return Suggestion(
             without=tuple(RULEBOOK.shortened(without)),
             untested={rule: RULES[rule].text for rule in without if rule not in before},
-            errors=len(errors),
-            remaining=sum(rule not in without for rule in errors),
+            errors=errors.total(),
+            remaining=sum(count for rule, count in errors.items() if rule not in without),
         )
 
     def explain(self, package: Package, id: str) -> list[str]:
@@ -174,17 +169,13 @@ def _rule_if(measure: Measure[Traits], traits: Traits) -> str | None:
 
 def _wrong_case(attempt: Attempt, field: str, spoils: tuple[str, ...]) -> WrongCase:
     _, answer, outcome = attempt
-    kind, rule = LEFT_TO_CALLER if attempt.is_callers else answer.rule, answer.rule
-    lead = "Left to the caller. " if attempt.is_callers else ""
-    why = "\n    ".join(
-        filter(None, (f"{lead}{answer.variation}.", rule_text(rule), outcome.remark))
-    )
-    if field == "decision":
-        return WrongCase(
-            answer.id, kind, field, answer.expected, outcome.decision, why, rule, None, spoils
-        )
-    observed = None if outcome.is_exact is None else "other claims"
-    return WrongCase(answer.id, kind, field, "the due claims", observed, why, rule, None, spoils)
+    kind, why = answer.rule, f"{answer.variation}. {outcome.remark}".strip()
+    if attempt.is_callers:
+        kind, why = LEFT_TO_CALLER, f"{why} That check is left to the caller."
+    values: tuple[str, str | None] = answer.expected, outcome.decision
+    if field != "decision":
+        values = "the due claims", None if outcome.is_exact is None else "other claims"
+    return WrongCase(answer.id, kind, field, *values, why, answer.rule, None, spoils)
 
 
 VERIFICATION = Scoring(

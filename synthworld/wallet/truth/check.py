@@ -1,6 +1,5 @@
 """Deriving a case's truth from its bytes, when a package is built and when it is verified."""
 
-import zlib
 from typing import Any, Literal
 
 from synthworld.core.errors import SynthWorldError
@@ -52,7 +51,7 @@ def check(package: Package) -> list[str]:
         )
     except SynthWorldError:
         raise
-    except (*_UNREADABLE, zlib.error):
+    except _UNREADABLE:
         follows = False
     if not follows:
         cause = "holds answers that do not follow from the cases"

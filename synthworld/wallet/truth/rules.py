@@ -57,7 +57,9 @@ CHECKS = {
     "status.suspended": _policy(f"{_VC}2.4; {_LIST}7.1", "Any other status but 0 is refused."),
     "status.available": _policy(f"{_LIST}8.3", "A status list that cannot be had is a refusal."),
     "status.signature": _spec(f"{_LIST}5.1", "The credential's issuer signed the status list."),
-    "status.form": _spec(f"{_LIST}5.1 and §8.3", "The list has its `typ` and an `iat`."),
+    "status.form": _spec(
+        f"{_LIST}5.1 and §8.3", "The list has its `typ`, `iat`, `bits` and `lst`."
+    ),
     "status.subject": _spec(f"{_LIST}8.3, step 4.a", "The list's `sub` is the credential's `uri`."),
     "status.expiry": _spec(f"{_LIST}8.3, step 4.c", "The status list has not expired."),
     "status.index": _spec(f"{_LIST}6.2 and §8.3, step 6", "`idx` is a position in the list."),
@@ -94,12 +96,12 @@ VERIFICATION = CHECKS | {
     "claims.arrays": _spec(f"{_STEP}3.d", "Withheld elements and decoys leave an array."),
     "claims.cleanup": _spec(f"{_STEP}3.e and 3.f", "`_sd` and `_sd_alg` go; empty objects stay."),
     "claims.values": _spec(f"{_RFC}4.2.1", "A value may be any JSON, such as false or null."),
-    "claims.text": _spec(f"{_RFC}4.2.1 and §4.2.3", "JSON may be spelt in any valid way."),
+    "claims.text": _spec(f"{_RFC}4.2.1; RFC 7515 §5.2", "JSON may be spelt in any valid way."),
     "claims.names": _spec(f"{_RFC}4.2.1", "A claim's name may be any other string."),
     "claims.built-in-names": _spec(f"{_RFC}4.2.1", "A claim may be named like a language's own."),
     "support.optional": _spec(f"{_RFC}4.1.1; {_VC}2.2.2.3", "What is optional may be left out."),
     "support.extensions": _spec("RFC 7515 §4; RFC 7519 §4", "Unknown headers and claims pass."),
-    "support.fractions": _spec("RFC 7519 §2", "A time may have a fraction of a second."),
+    "support.times": _spec("RFC 7519 §2", "A time may have a fraction, or lie past 2038."),
     "support.unbound": _spec(f"{_BINDING}1; {_VP}6.1", "A request may waive key binding."),
     "support.eddsa": _policy(f"{_STEP}2.a", "Issuers and holders may sign with EdDSA."),
     "support.hashes": _policy(f"{_RFC}4.1.1", "Digests may be SHA-384 or SHA-512."),
@@ -123,6 +125,10 @@ DISCLOSURE = {
 }
 
 RULES = VERIFICATION | DISCLOSURE
+BASIC = {f"claims.{name}" for name in ("order", "arrays", "cleanup", "values", "text")} | {
+    f"dcql.{name}" for name in ("type", "claims", "nested")
+}
+"""Plain cases rest on these, so they cannot be left out."""
 RULEBOOK = Rulebook(
     {name: rule.text for name, rule in RULES.items()},
     {
@@ -133,3 +139,9 @@ RULEBOOK = Rulebook(
         "dcql.preference": ("dcql.claim-sets",),
     },
 )
+
+
+def rule_text(name: str) -> str:
+    demanded_by, clause, text = RULES[name]
+    source = "the specification" if demanded_by == "spec" else "the stated policy"
+    return f"{name}: {text} Demanded by {source} ({clause})."

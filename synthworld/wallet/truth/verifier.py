@@ -27,6 +27,13 @@ def _verifies(crv: str, x: str, y: str | None, alg: str, content: bytes, signatu
     return verifies({"crv": crv, "x": x, "y": y}, alg, content, signature)
 
 
+def _inflated(text: str) -> bytes:
+    try:
+        return zlib.decompressobj().decompress(from_base64url(text), MAX_LIST_BYTES)
+    except zlib.error:
+        return b""
+
+
 def _is_number(value: object) -> bool:
     return type(value) in (int, float)
 
@@ -145,13 +152,13 @@ class Verifier:
             return
         token = Jwt.read(self.case.status_lists[reference["uri"]])
         self.require("status.signature", self.is_signed(token, self.named(token, keys)))
-        is_typed = token.header.get("typ") == "statuslist+jwt"
-        self.require("status.form", is_typed and "iat" in token.claims)
         self.require("status.subject", token.claims.get("sub") == reference["uri"])
         self.require("status.expiry", not self.has_expired(token.claims))
-        bits, index = token.claims["status_list"]["bits"], reference.get("idx")
-        packed = from_base64url(token.claims["status_list"]["lst"])
-        entries = zlib.decompressobj().decompress(packed, MAX_LIST_BYTES)
+        listed, index = token.claims["status_list"], reference.get("idx")
+        bits, entries = listed["bits"], _inflated(listed["lst"])
+        is_whole = token.header.get("typ") == "statuslist+jwt" and "iat" in token.claims
+        if not self.require("status.form", is_whole and entries and bits in (1, 2, 4, 8)):
+            return
         if type(index) is int and 0 <= index * bits < 8 * len(entries):
             status = self.entry(entries, bits, index)
             self.require("status.revoked", status != 1)

@@ -5,7 +5,7 @@ bad ones. The signature itself is that of a `SeededKey`, or joserfc's with a key
 """
 
 import hmac
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -38,14 +38,17 @@ def encoded(part: object) -> str:
 
 
 def signed(
-    header: Mapping[str, Any], claims: Mapping[str, Any], key: "SeededKey | RSAKey | ECKey"
+    header: Mapping[str, Any],
+    claims: Mapping[str, Any],
+    key: "SeededKey | RSAKey | ECKey",
+    encode: Callable[[object], str] = encoded,
 ) -> Jws:
     """Signs as the header's `alg` says, except that a seeded key knows only its own algorithm.
 
     "none" gives no signature. HS256 takes the public key's PEM text as its secret, which a verifier
     accepts if it lets the token choose the algorithm.
     """
-    content, name = f"{encoded(header)}.{encoded(claims)}", header["alg"]
+    content, name = f"{encode(header)}.{encode(claims)}", header["alg"]
     if name.lower() == "none":
         return Jws(content, b"")
     if name == "HS256":
