@@ -38,6 +38,7 @@ results: $(READY)  ## Run the real systems on the goldens and rewrite docs/resul
 	bash .ci/install-personas.sh
 	bash .ci/install-mcp.sh
 	bash .ci/install-linkers.sh
+	bash .ci/install-wallet.sh
 	SYNTHWORLD_SPACY_MODEL=.tools/en_core_web_sm $(BIN)/python -m examples.systems.results
 
 dictionary: $(READY)  ## Rewrite the data dictionary and the JSON Schemas from the records

@@ -21,3 +21,5 @@ class Bug(NamedTuple):
     metric: str
     faulty: Setup
     fixed: Setup
+    rules: tuple[str, ...] = ()
+    """If there are any, that must hold on the cases of each, whatever happens on the others."""

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from examples import linkers
 from examples.mcp import servers
 from examples.systems.cerbos_server import cerbos
+from examples.wallet import libraries
 from synthworld import api, registry
 from synthworld.core.family import Family, Task
 from synthworld.core.report import Metric, Report
@@ -63,7 +64,7 @@ def reports(trial: Trial, task: Task, cerbos_url: str) -> Iterator[tuple[str, Re
                 report = api.score(task, trial.package, pairs)
             yield f"{name} {report.system_version}", report
         else:
-            report = trial.run(name, task=task.name)
+            report = trial.run(name, task=task.name, **libraries.CURRENT.get(name, {}))
             known = report.system_version or ""
             yield known if name in known else f"{name} {known}".strip(), report
     for name in task.baselines:

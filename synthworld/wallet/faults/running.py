@@ -1,6 +1,6 @@
 """Putting the faulty systems to a package, to audit it or to diagnose a submission."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -87,7 +87,8 @@ class Suspects:
 
     def diagnose(self, package: Package, predictions: Path) -> list[Finding] | None:
         """What a library leaves to its caller is no evidence of a fault."""
-        attempts = self.task.reading(package, predictions, _sample)
+        sample = self.task.reading(package, predictions, _sample)
+        attempts = [each for each in sample if not each.is_callers]
         cases = {case.id: (case, answer) for case, answer, _ in attempts}
         has_claims = any(each.outcome.is_exact is not None for each in attempts)
 
@@ -98,15 +99,18 @@ class Suspects:
             return Profile(id, answer.rule, traits, "decision")
 
         given = ((a.id, _word(outcome, a), a.expected) for _, a, outcome in attempts)
-        return self.of(package).diagnose(given, self.answers(package, cases, has_claims), profile)
+        found = self.of(package).diagnose(given, self.answers(package, cases, has_claims), profile)
+        examined = {"examined": sum(map(_is_wrong, sample))}
+        return found and [each.model_copy(update=examined) for each in found]
 
 
-def _sample(attempts: Iterable[Attempt]) -> list[Attempt]:
+def _is_wrong(attempt: Attempt) -> bool:
+    return _word(attempt.outcome, attempt.answer) != attempt.answer.expected
+
+
+def _sample(attempts: Iterator[Attempt]) -> list[Attempt]:
     """The first cases, and then only wrong ones."""
-    own = (each for each in attempts if not each.is_callers)
-    first = list(islice(own, SAMPLE))
-    wrong = (each for each in own if _word(each.outcome, each.answer) != each.answer.expected)
-    return [*first, *islice(wrong, SAMPLE // 10)]
+    return [*islice(attempts, SAMPLE), *islice(filter(_is_wrong, attempts), SAMPLE // 10)]
 
 
 VERIFIERS = Suspects(scoring.VERIFICATION, verifiers.FAULTS, _verified)

@@ -115,17 +115,22 @@ class Scoring:
         )
 
     def _counted(self, attempts: Iterable[Attempt]) -> tuple[Tally[Traits], WrongCases]:
-        tally, wrong = Tally[Traits](("decision", self.detail)), WrongCases()
+        """A system that gives only decisions is not blamed, case by case, for giving no more."""
+        tally = Tally[Traits](("decision", self.detail))
+        wrong, wrongly_decided = WrongCases(), WrongCases()
         for attempt in attempts:
             _, answer, outcome = attempt
             traits = Traits(answer.rule, answer.expected)
             marks = {"decision": mark(answer.expected, outcome.decision)}
-            marks[self.detail] = outcome.is_exact if answer.expected == "allow" else True
-            tally.add(traits, marks.values())
+            if answer.expected == "allow":
+                marks[self.detail] = outcome.is_exact
+            tally.add(traits, (marks["decision"], marks.get(self.detail)))
             if fields := [field for field, is_right in marks.items() if not is_right]:
-                spoils = spoiled(self.measures, traits, set(fields))
-                wrong.add(_wrong_case(attempt, fields[0], spoils))
-        return tally, wrong
+                case = _wrong_case(attempt, fields[0], spoiled(self.measures, traits, set(fields)))
+                wrong.add(case)
+                if case.field == "decision":
+                    wrongly_decided.add(case)
+        return tally, wrong if tally.reported(self.detail) else wrongly_decided
 
     def suggest(self, package: Package, predictions: Path) -> Suggestion | None:
         """The rules that are left to the caller, or none of whose flawed cases was refused."""
