@@ -3,6 +3,7 @@
 The page holds each case once. A list names its cases by their numbers, for `web/report.js`.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
@@ -10,8 +11,11 @@ from typing import NamedTuple
 from synthworld.core.glossary import Glossary
 from synthworld.core.report import Failure, Finding, Report, Unlisted
 from synthworld.explorer.family_view import Note
-from synthworld.scoring.mistakes import mistakes
+from synthworld.scoring.mistakes import mistakes, size
 from synthworld.scoring.wrong_cases import batches, group_of
+
+MAX_IDS = 100_000
+"""Of one system's cases without details. Past it, a page holds the first of each batch."""
 
 Runs = tuple[tuple[int, int], ...]
 """The first number of each run of cases, and the one after its last."""
@@ -94,13 +98,14 @@ class CaseLists:
 
     def without_cards(self) -> Iterator[dict[str, object]]:
         """What the page's script needs to list the cases whose details the report leaves out."""
-        detailed = {card.number for card in self.cards}
+        detailed = Counter(group_of(card.failure) for card in self.cards)
+        is_long = size(self.batches) > MAX_IDS
         for batch in self.batches:
-            numbered = enumerate(batch.ids, self._starts[group_of(batch)])
-            if bare := [(number, id) for number, id in numbered if number not in detailed]:
-                ids = [id for _, id in bare]
+            skipped = detailed[group_of(batch)]
+            ids = batch.ids[skipped:][: MAX_IDS // len(self.batches) if is_long else None]
+            if ids:
                 yield {
-                    "start": bare[0][0],
+                    "start": self._starts[group_of(batch)] + skipped,
                     "ids": ids,
                     "linked": self._linked is None or [id for id in ids if self.opens(id)],
                     "mistake": self.glossary.mistake(batch),

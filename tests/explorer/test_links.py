@@ -5,8 +5,9 @@ from functools import cache
 from urllib.parse import parse_qs
 
 import pytest
+from playwright.sync_api import expect
 
-from synthworld.explorer import views
+from synthworld.explorer import case_lists, views
 from synthworld.scoring import wrong_cases
 from tests.explorer import firefox
 from tests.explorer.sites import TASKS, embedded
@@ -106,3 +107,13 @@ def test_so_it_is_past_a_thousand_errors(any_tab, site, pages_of):
     reports, *pages = pages_of(site("risk", 1700), "risk", wrong_cases.MAX_FAILURES)
     assert any(report.unlisted for report in reports.values())
     follow_links(any_tab, reports, *pages)
+
+
+def test_a_page_that_holds_only_some_ids_says_so(tab, site, monkeypatch):
+    world = site("risk", 1700)
+    monkeypatch.setattr(case_lists, "MAX_IDS", 50)
+    scores = world.reports["severity-only"]
+    tab.goto(world.written("capped.html", views.report_page({"mine": scores})).as_uri())
+    tab.locator("a.count").first.click()
+    said = f"of {scores.failure_count:,} cases. This page holds 1,0"
+    expect(tab.get_by_role("status")).to_contain_text(said)

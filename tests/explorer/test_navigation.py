@@ -51,7 +51,7 @@ def test_an_agents_page_its_filter_and_its_twins_are_true(tab, site):
 
     for term in "delegator", "originator", "parent":
         cases = [case for *_, case in world.answers if case.rule == f"proposal.{term}"]
-        tables = tab.evaluate(_TWIN_ROWS, [case.action_event_id for case in cases[:6]])
+        tables = tab.evaluate(_TWIN_ROWS, [case.action_event_id for case in cases[:12]])
         assert all(any(term in row for row in rows if "Proposal" in row) for rows in tables), term
 
 

@@ -49,6 +49,8 @@ export function link(selector, changes, ...children) {
 
 export const selecting = (node) =>
   bySource(node.source_id) === node ? { case: node.source_id } : { node: node.id };
+export const titleOf = (node) =>
+  h("b", {}, node.label, node.tag && h("span.tag", {}, ` (${node.tag})`));
 export const linkTo = (node) => link("a", selecting(node), nameOf(node));
 
 /** The id of a pair that is no node opens the first of the two. */

@@ -4,9 +4,9 @@
 // A scene is {layers: [{title, weight, cards: [{node, kind, lines, flags}]}], links: [{from, to, via,
 // broken}], centred}. A link is drawn whole while one of its `via` nodes holds.
 
-import { address, link, selecting } from "./address.js";
+import { address, link, selecting, titleOf } from "./address.js";
 import { button, h } from "./dom.js";
-import { hooks, nameOf } from "./model.js";
+import { hooks } from "./model.js";
 
 const SPACE = {
   margin: 12,
@@ -51,7 +51,7 @@ function cardElement({ node, kind, lines = [], flags = [], chosen }, diagram) {
     chosen ? "a.card.chosen" : "a.card",
     () => ({ ...selecting(node), at: keepsInstant() && diagram.entry?.source_event_id }),
     kind && h("span.card-kind", {}, kind),
-    h("b", {}, nameOf(node)),
+    titleOf(node),
     lines.map((line) => line && h("small", {}, line)),
     flags.map((flag) => flag && h("small.differs", {}, `▲ ${flag}`)),
     node.entries.length > 0 && hooks.stateAt(node, node.entries[0]) && h("span.pill", {}, "…"),

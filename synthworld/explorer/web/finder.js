@@ -1,6 +1,6 @@
 // Search and filters, and the list of what they find.
 
-import { address, go, link, selected, selecting } from "./address.js";
+import { address, go, link, selected, selecting, titleOf } from "./address.js";
 import { button, byId, choice, fill, h, number } from "./dom.js";
 import {
   here,
@@ -119,7 +119,7 @@ function result(node) {
   const item = link(
     "a",
     selecting(node),
-    h("b", {}, nameOf(node)),
+    titleOf(node),
     h("small", {}, about.filter(Boolean).join(" · ")),
     badges.length > 0 && h("span.pills", {}, badges),
   );

@@ -43,7 +43,9 @@ const known = new Map();
 function showList(list, first) {
   const [panel, { of, title, runs }] = [list.parentElement, list.dataset];
   if (!known.has(of)) known.set(of, casesOf(of, panel.dataset.explorer));
-  const cases = JSON.parse(runs)
+  const ranges = JSON.parse(runs);
+  const total = ranges.reduce((sum, [start, stop]) => sum + stop - start, 0);
+  const cases = ranges
     .flatMap(([start, stop]) => known.get(of).slice(start, stop))
     .sort((a, b) => a.rank - b.rank);
   const cards = fill(panel.querySelector(".cases"));
@@ -54,7 +56,9 @@ function showList(list, first) {
     const left = Math.min(MORE_CARDS, cases.length - shown);
     fill(
       panel.querySelector("[role=status]"),
-      `Showing ${number(shown)} of ${counted(cases.length, "case")}.`,
+      `Showing ${number(shown)} of ${counted(total, "case")}.`,
+      cases.length < total &&
+        ` This page holds ${number(cases.length)}; the report's JSON names all.`,
     );
     const more = () => {
       add(MORE_CARDS);

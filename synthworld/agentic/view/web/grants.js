@@ -4,6 +4,7 @@ import { linkTo } from "../../../explorer/web/address.js";
 import { counted, fill, h, joined, panel, table, words } from "../../../explorer/web/dom.js";
 import { fact, inTime, sourcesOf, targetsOf } from "../../../explorer/web/model.js";
 import { grantCount, grantsTo, stateAt } from "./agents.js";
+import { audit } from "./events.js";
 import { conditionsOf, prefixesOf } from "./groups.js";
 import { windowText } from "./story.js";
 
@@ -34,7 +35,9 @@ function grantRow(grant, state) {
 
 /** Gives the panel, and a function that shows each grant's state at an event. */
 export function grantsPanel(agent) {
-  const [grants, total] = [grantsTo(agent).sort(inTime), grantCount(agent)];
+  const hasEnded = (grant) => stateAt(grant, audit).tone !== "live";
+  const grants = grantsTo(agent).sort((a, b) => hasEnded(a) - hasEnded(b) || inTime(a, b));
+  const total = grantCount(agent);
   const states = grants.map(() => h("span.pill"));
   const rows = grants.map((grant, index) => grantRow(grant, states[index]));
   const command = h("code", {}, `synthworld visualize --focus ${agent.source_id}`);
@@ -45,7 +48,8 @@ export function grantsPanel(agent) {
       {},
       `It has ${counted(total, "grant")}. `,
       grants.length < total && [`This page holds ${grants.length}; for all, run `, command, ". "],
-      grants.length > 0 && "A state is that at the timeline's instant.",
+      grants.length > 0 &&
+        "Those that hold at the audit come first. A state is that at the timeline's instant.",
     ),
     grants.length > 0 && table("The agent's grants", HEADINGS, rows),
   );

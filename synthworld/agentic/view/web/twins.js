@@ -41,7 +41,9 @@ const ASPECTS = {
   Amount: ({ action }) => amountOf(action)[0] ?? "none",
   "Named delegation": ({ action }) => namedText(action, "presented_delegation_id"),
   Approval: ({ action, entry }) => namedText(action, "approval_id", entry),
-  Proposal: ({ proposal }) => stated(proposal),
+  Proposal: ({ proposal }) => proposal?.label ?? "none",
+  "Proposal: delegator's runtime": ({ proposal, entry }) =>
+    stated(sourcesOf(sourcesOf(proposal, "delegates")[0], "runs_as")[0], entry),
   Time: ({ entry }) => clock(entry.occurred_at),
 };
 
