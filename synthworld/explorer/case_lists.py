@@ -11,7 +11,7 @@ from typing import NamedTuple
 from synthworld.core.glossary import Glossary
 from synthworld.core.report import Failure, Finding, Report, Unlisted
 from synthworld.explorer.family_view import Note
-from synthworld.scoring.mistakes import mistakes, size
+from synthworld.scoring.mistakes import confusion_cell, mistakes, size
 from synthworld.scoring.wrong_cases import batches, group_of
 
 MAX_IDS = 100_000
@@ -76,18 +76,41 @@ class CaseLists:
         starts = ((self._starts[group_of(batch)], len(batch.ids)) for batch in some)
         return self._listed(title, ((start, start + count) for start, count in starts))
 
+    def of_confusion(self, true: str, given: str) -> CaseList:
+        cell = confusion_cell(true, given)
+        title = f"Gave {given}, where the truth is {true}"
+        return self.of(title, (batch for batch in self.batches if cell in batch.within))
+
+    def of_part(self, title: str, part: Report) -> CaseList:
+        """Of a report that has only some of these cases, such as those of a gate."""
+        wanted = {group_of(batch): set(batch.ids) for batch in batches(part)}
+        numbers = (
+            number
+            for batch in self.batches
+            for number, id in self._numbered(batch)
+            if id in wanted.get(group_of(batch), ())
+        )
+        return self._listed(title, ((each, each + 1) for each in numbers))
+
+    def _numbered(self, batch: Unlisted) -> Iterator[tuple[int, str]]:
+        return enumerate(batch.ids, self._starts[group_of(batch)])
+
     def of_finding(self, finding: Finding) -> CaseList:
         """A case for each id: the one that is wrong in the finding's field, if there is one."""
         fields = {id: field for field, ids in finding.cases.items() for id in ids}
         found: dict[str, int] = {}
         for batch in self.batches:
-            for number, id in enumerate(batch.ids, self._starts[group_of(batch)]):
+            for number, id in self._numbered(batch):
                 if id in fields and (id not in found or fields[id] == batch.field):
                     found[id] = number
         return self._listed(finding.description, ((each, each + 1) for each in found.values()))
 
     def _listed(self, title: str, runs: Iterable[tuple[int, int]]) -> CaseList:
-        key = title, tuple(sorted(runs))
+        joined: list[tuple[int, int]] = []
+        for start, stop in sorted(runs):
+            is_adjacent = joined and joined[-1][1] == start
+            joined.append((joined.pop()[0] if is_adjacent else start, stop))
+        key = title, tuple(joined)
         return self.lists.setdefault(key, CaseList(f"{self.anchor}-{len(self.lists)}", *key))
 
     def examples(self, count: int) -> list[Card]:

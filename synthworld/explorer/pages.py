@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from synthworld.core.canonical import canonical
 from synthworld.core.text import counted, sampled
@@ -42,6 +42,11 @@ def _plain(value: object) -> str:
     return "none" if value is None else str(value).lower() if type(value) is bool else str(value)
 
 
+def _with_code(text: str) -> Markup:
+    """Sets what stands between backticks as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 def _sentence(text: str) -> str:
     return text and text[0].upper() + text[1:].removesuffix(".") + "."
 
@@ -59,6 +64,7 @@ def _templates() -> Environment:
     environment.filters |= {
         "words": words,
         "sentence": _sentence,
+        "with_code": _with_code,
         "sampled": sampled,
         "counted": counted,
         "embedded": _embedded,

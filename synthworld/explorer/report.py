@@ -1,6 +1,6 @@
 """Reports arranged for their page, a section for each task."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -124,7 +124,8 @@ def _section(
         for index, (name, report) in enumerate(shown.items())
     }
     is_of_gates = any(gate.cases for gate in gates)
-    maps = sorted(_heat_maps(systems), key=lambda each: _rank(each, headline))
+    minor = {row.name for row in metrics} - {row.name for row in headline}
+    maps = sorted(_heat_maps(systems), key=lambda each: _rank(each, minor))
     return Section(
         title, description, glossary, reports, systems, is_of_gates, headline, metrics, maps, charts
     )
@@ -166,8 +167,7 @@ def _heat_maps(systems: Mapping[str, CaseLists]) -> Iterator[HeatMap]:
         yield HeatMap(*key, dict(sorted(rows.items(), key=lambda row: -_errors(row[1]))))
 
 
-def _rank(heat_map: HeatMap, headline: Sequence[MetricRow]) -> tuple[bool, bool, int, int]:
-    """Maps with errors first, then those of several rows, of the headline, with the most errors."""
-    names = [*(row.name for row in headline), heat_map.outcome]
-    position = names.index(heat_map.outcome)
-    return not heat_map.wrong, len(heat_map.rows) == 1, position, -heat_map.wrong
+def _rank(heat_map: HeatMap, minor: Collection[str]) -> tuple[bool, bool, bool, int]:
+    """The most errors first, but maps of one row or of a `minor` metric after the others."""
+    is_minor = heat_map.outcome in minor
+    return not heat_map.wrong, len(heat_map.rows) == 1, is_minor, -heat_map.wrong

@@ -14,6 +14,7 @@ from synthworld.risk.records import ASSESSMENTS, BANDS, CASES, Assessment, Band
 from synthworld.risk.truth import band_limits
 from synthworld.scoring import measures
 from synthworld.scoring.calibration import calibration_bins
+from synthworld.scoring.mistakes import confusion_cell
 from synthworld.scoring.predictions import Form, PredictionRow, Word
 from synthworld.scoring.reports import report
 from synthworld.scoring.submissions import Reader, Submission
@@ -145,7 +146,7 @@ def _within(true: Assessment, said: Prediction) -> tuple[tuple[str, str], ...]:
     if not gap and said.score is not None:
         gap = said.score - true.score
     direction = [("direction", "too_high" if gap > 0 else "too_low")] if gap else []
-    return *direction, ("true_band", true.band)
+    return *direction, ("true_band", true.band), confusion_cell(true.band, said.band)
 
 
 def _wrong_cases(outcomes: Outcomes) -> Iterator[WrongCase]:

@@ -10,6 +10,7 @@ from synthworld.core.rules import AND
 from synthworld.scoring.wrong_cases import batches
 
 ALL, OUTCOME = "all", "outcome"
+PARTS = 3
 
 
 class Part(NamedTuple):
@@ -20,12 +21,17 @@ class Part(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    """Its `parts` are its cases by one `dimension`, the largest first."""
+    """Its `parts` are the largest groups of its cases by one `dimension`."""
 
     words: str
     batches: list[Unlisted]
     dimension: str
     parts: list[Part]
+
+
+def confusion_cell(true: str, given: str) -> tuple[str, str]:
+    """For a wrong case's `within`, so that its cell of a confusion matrix leads to it."""
+    return OUTCOME, f"{true} as {given}"
 
 
 def size(some: Iterable[Unlisted]) -> int:
@@ -43,7 +49,7 @@ def mistakes(report: Report, glossary: Glossary) -> list[Mistake]:
 
 
 def _parts(some: list[Unlisted], by_rule: set[str]) -> tuple[str, list[Part]]:
-    """By rule, if the report counts this mistake so; else by the first label that differs.
+    """By rule, if the report counts this mistake so; else by a label whose first parts hold most.
 
     A case that tests a combination of rules is in the part of each.
     """
@@ -56,9 +62,11 @@ def _parts(some: list[Unlisted], by_rule: set[str]) -> tuple[str, list[Part]]:
             if code:
                 labelled.setdefault(dimension, {}).setdefault(code, []).append(batch)
     for dimension, parts in labelled.items():
-        if len(parts) > 1 or (parts and dimension == "rule"):
-            ordered = sorted(parts.items(), key=lambda part: (-size(part[1]), part[0]))
-            return dimension, [Part(*each) for each in ordered]
+        ordered = sorted(parts.items(), key=lambda part: (-size(part[1]), part[0]))
+        leading = [Part(*each) for each in ordered[:PARTS]]
+        is_telling = len(parts) > 1 and 2 * sum(size(own) for _, own in leading) >= size(some)
+        if is_telling or (parts and dimension == "rule"):
+            return dimension, leading
     return "", []
 
 

@@ -10,7 +10,7 @@ from synthworld.core.report import Metric, Report, Slice
 from synthworld.scoring.mistakes import Mistake, mistakes, size
 from synthworld.scoring.wrong_cases import group_of
 
-MISTAKES, PARTS, FINDINGS = 4, 3, 3
+MISTAKES, FINDINGS = 4, 3
 MAPS, SLICES = 3, 4
 MAX_METRICS = 25
 """A task with more has only its headline printed."""
@@ -43,7 +43,7 @@ def _what_went_wrong(report: Report, glossary: Glossary) -> Iterator[str]:
 
 
 def _details(mistake: Mistake, report: Report, glossary: Glossary) -> Iterator[str]:
-    for code, batches in mistake.parts[:PARTS]:
+    for code, batches in mistake.parts:
         name = code if mistake.dimension == "rule" else glossary.heading(code)
         yield f"{size(batches):,}  {name}: {glossary.meaning(code)}".removesuffix(": ")
     alike = set(map(group_of, mistake.parts[0].batches if mistake.parts else mistake.batches))
@@ -55,12 +55,13 @@ def _details(mistake: Mistake, report: Report, glossary: Glossary) -> Iterator[s
 
 
 def _where(report: Report, task: Task) -> Iterator[str]:
-    """Of each dimension, the outcome that matters most, and its slices with the most errors."""
+    """Of each dimension, the main outcome with the most errors, and its worst slices."""
     glossary, errors = task.glossary, Counter[tuple[str, str]]()
     for each in report.slices:
         errors[each.dimension, each.outcome] += each.count
     chosen: dict[str, str] = {}
-    for dimension, outcome in sorted(+errors, key=lambda key: (task.rank(key[1]), -errors[key])):
+    minor = {metric.name for metric in report.metrics}.difference(task.headline)
+    for dimension, outcome in sorted(+errors, key=lambda key: (key[1] in minor, -errors[key])):
         chosen.setdefault(dimension, outcome)
     for key in list(chosen.items())[:MAPS]:
         own = [each for each in report.slices if (each.dimension, each.outcome) == key]

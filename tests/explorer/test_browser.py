@@ -175,7 +175,10 @@ def test_two_clicks_lead_from_a_failed_gate_to_the_cause(tab, site, cli, tmp_pat
     cause = explanation.stories(load_world(world.package.public), [first.id])[first.id].at_action[0]
     tab.goto(page.as_uri())
     expect(tab.locator(".failed")).to_contain_text("excess_authority_rate")
-    tab.locator(".failed a").click()
+    count = int(tab.locator(".failed .count").inner_text().split()[0])
+    tab.locator(".failed .count").click()
+    assert count == world.reports["abac"].metric("excess_authority_rate").numerator
+    expect(tab.get_by_role("status")).to_contain_text(f"of {count} cases")
     expect(tab.locator(".case .prose").first).to_be_in_viewport()
     tab.locator(".case", has_text=first.id).locator(".case-title a").click()
     verdict = tab.locator(".verdict").first

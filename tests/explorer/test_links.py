@@ -38,7 +38,7 @@ _FOLLOW_COUNTS = """async () => {
     }
     seen.lists.push(number);
   }
-  for (const cell of document.querySelectorAll(".heat:not(.confusion) td:not(.level-0, .quiet)")) {
+  for (const cell of document.querySelectorAll(".heat td:not(.level-0, .quiet)")) {
     if (!cell.querySelector("a")) seen.flaws.push(`no link: ${cell.parentElement.textContent}`);
   }
   return {...seen, cases: [...seen.cases]};

@@ -48,8 +48,9 @@ def test_an_unreported_field_never_reads_as_zero(site):
 def test_the_heat_map_counts_the_wrong_decisions_of_each_kind(site):
     world = site("longitudinal")
     [section] = report.sections(world.reports, world.package)
-    first = section.heat_maps[0]
-    assert (first.dimension, first.outcome) == ("case_kind", "authorization_decision_accuracy")
+    assert section.heat_maps[0].wrong == max(each.wrong for each in section.heat_maps)
+    wanted = "case_kind", "authorization_decision_accuracy"
+    first = next(each for each in section.heat_maps if each[:2] == wanted)
     errors = [sum(cell.wrong for cell in row) for row in first.rows.values()]
     assert errors == sorted(errors, reverse=True)
     for column, scores in enumerate(world.reports.values()):
@@ -62,7 +63,7 @@ def test_the_heat_map_counts_the_wrong_decisions_of_each_kind(site):
 def test_reports_of_synthworld_0_18_have_their_slices_summed(interop):
     reports = comparison.read_reports(sorted((interop / "agentic/pilot/reports").iterdir()))
     [section] = report.sections(reports, None)
-    first = section.heat_maps[0]
+    first = next(m for m in section.heat_maps if m.outcome == "authorization_decision_accuracy")
     assert first.wrong == 3 + 1 + 2
     assert "not listed" in text_of(views.report_page(reports))
 

@@ -28,7 +28,7 @@ GLOSSARY = Glossary(
         "false_deny_rate": _DENIED,
         "false_allow": _ALLOWED,
         "false_deny": _DENIED,
-        "effective_decision": "Got the final decision, but not the policy's before account checks",
+        "effective_decision": "Misjudged what the policy decides before an account is checked",
         "intended_decision": "Misjudged whether the access is intended",
         "ssd_violation": "Misjudged whether someone holds roles that must be kept apart",
         "dsd_violation": "Misjudged whether a session activates roles that must be kept apart",
