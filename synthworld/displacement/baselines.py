@@ -1,4 +1,4 @@
-"""Our own desks, for both tasks. Each is asked one district at a time, to keep memory flat."""
+"""Our own desks, for both tasks. Each indexes one district at a time."""
 
 from collections import defaultdict
 from collections.abc import Iterable
