@@ -32,12 +32,6 @@ _GREETINGS = (
     "For the record",
     "Unverified copy",
 )
-_FRAMES = (
-    "We were given {} as the {label}.",
-    "The {label} was checked twice and still reads {} today.",
-    "Someone wrote {} in the box for the {label}.",
-    "As for the {label}, it is {} according to the form.",
-)
 _QUESTIONS = (
     "what do we have as the {}?",
     "can you look up the {} for me",
@@ -63,8 +57,7 @@ def _keyed(draws: Draws) -> Callable[[str], str]:
 def _prose(name: str, mentions: list[Mention], draws: Draws) -> Pieces:
     yield f"{draws.choice(_GREETINGS)} — a note on {name}.\n"
     for mention in mentions:
-        framed = draws.choice(_FRAMES).replace("{label}", mention.label)
-        yield from _around(draws.choice((mention.sentence, framed)), mention)
+        yield from _around(mention.sentence, mention)
         yield draws.choice((" ", " ", "\n"))
 
 
@@ -124,7 +117,7 @@ def _html(name: str, mentions: list[Mention], draws: Draws) -> Pieces:
     yield f"<h1>{escape(name)}</h1>\n<!-- {draws.choice(_GREETINGS)} -->\n<{tag}>\n"
     for mention in mentions:
         escaped = mention._replace(text=escape(mention.text))
-        yield from _around(f"  {frame}\n".replace("LABEL", mention.label), escaped)
+        yield from _around(f"  {frame}\n".replace("LABEL", escape(mention.label)), escaped)
     yield f"</{tag}>\n"
 
 

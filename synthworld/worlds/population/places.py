@@ -63,6 +63,10 @@ def workplace(draws: Draws) -> list[Employment]:
     return [Employment(organization=name, role=role) for role in words(_TRADES[trade])]
 
 
+def town_name(draws: Draws) -> str:
+    return _invented(draws, _TOWN_ENDINGS)
+
+
 def school(draws: Draws) -> str:
     return draws.choice(_SCHOOLS).format(_invented(draws, _TOWN_ENDINGS))
 
