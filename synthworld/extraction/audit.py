@@ -5,7 +5,6 @@ from itertools import islice
 
 from synthworld.core.package import Package
 from synthworld.core.report import Audit, Learner
-from synthworld.extraction.baselines.fitted import candidates
 from synthworld.extraction.generate.pages import town_rows
 from synthworld.extraction.records import ANSWERS, PAGES, Answer, Page
 from synthworld.scoring import shortcuts
@@ -48,16 +47,10 @@ def _examples(pages: Labelled) -> Iterable[Example]:
 
 
 def _values(pages: Labelled) -> tuple[list[Value], list[Value]]:
-    """Of all that has the shape of a class: the true values, and what touches none."""
-    true: list[Value] = []
-    decoys: list[Value] = []
-    for text, spans in _examples(pages):
-        for data_class, start, end in candidates(text):
-            if (data_class, start, end) in spans:
-                true.append((data_class, text[start:end]))
-            elif all(end <= first or last <= start for _, first, last in spans):
-                decoys.append((data_class, text[start:end]))
-    return true, decoys
+    """The true values, and the decoys."""
+    keys = [answer.answer_key for _, answer in pages]
+    true: list[Value] = [(span.data_class, span.text) for key in keys for span in key.spans]
+    return true, [(span.data_class, span.text) for key in keys for span in key.decoys]
 
 
 def _of_seed(seed: int, pages: int) -> Labelled:

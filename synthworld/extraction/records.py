@@ -42,6 +42,7 @@ class AnswerKey(Record, frozen=True, kw_only=True):
     content_persona_id: Annotated[str, doc("Whom the page is about.")]
     spans: Annotated[tuple[Span, ...], doc("In order. A negative page has none.")]
     form: Annotated[str | None, doc("The page's layout, such as chat or table.")] = None
+    decoys: Annotated[tuple[Span, ...], doc("The values on the page that are not theirs.")] = ()
 
 
 class Answer(Record, frozen=True, kw_only=True):

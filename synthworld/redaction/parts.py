@@ -1,6 +1,7 @@
 """Which parts of a value identify."""
 
 import re
+from functools import lru_cache
 
 from synthworld.redaction.labels import IN_WORDS, Label
 
@@ -28,11 +29,18 @@ _GENERIC = frozenset(_GENERIC_WORDS.split())
 
 def identifying_parts(label: Label, text: str, start: int = 0) -> tuple[tuple[int, int], ...]:
     """The words and numbers of a value that identify, as offsets from `start`. Never empty."""
+    if label in IN_WORDS and text.isalnum():
+        return ((start, start + len(text)),)
+    return tuple([(start + first, start + last) for first, last in _parts(label, text)])
+
+
+@lru_cache(maxsize=1 << 13)
+def _parts(label: Label, text: str) -> list[tuple[int, int]]:
     telling = _TELLING[label].match(text) if label in _TELLING else None
     words = list(_WORD.finditer(text, *telling.span(1)) if telling else _WORD.finditer(text))
-    if label in IN_WORDS and len(words) > 1:
+    if label in IN_WORDS:
         words = [word for word in words if not _is_generic(word[0], label)] or words
-    return tuple([(start + word.start(), start + word.end()) for word in words])
+    return [word.span() for word in words]
 
 
 def _is_generic(word: str, label: Label) -> bool:

@@ -10,10 +10,11 @@ from synthworld.worlds.population.exposure_records import SpanClass
 
 
 class Mention(NamedTuple):
-    """A value as it is written, with words for it. A decoy has no `data_class`."""
+    """A value as it is written, with words for it."""
 
     text: str
-    data_class: SpanClass | None
+    data_class: SpanClass
+    is_decoy: bool
     style: Style
     label: str
     sentence: str

@@ -18,13 +18,19 @@ REGIONS: dict[Language, tuple[str, ...]] = {
 
 
 class Joining(NamedTuple):
-    """Before a value with such a `start`, the text's last word changes."""
+    """Before a value with such a `start`, the text's last word changes: de Anne is d'Anne."""
 
     start: re.Pattern[str]
     changes: dict[str, str]
 
+    def changed(self, before: str) -> str:
+        for old, new in self.changes.items():
+            if before.endswith(old):
+                return before.removesuffix(old) + new
+        return before
 
-_JOININGS: dict[Language, Joining] = {
+
+JOININGS: dict[Language, Joining] = {
     "en": Joining(re.compile("[aeiouAEIO]"), {" a ": " an "}),
     "es": Joining(re.compile("(?i)h?[ií](?![aeo])"), {" y ": " e "}),
     "fr": Joining(re.compile("(?i)[aeiouâéèêîô]|h[éôy]"), {" de ": " d'", " que ": " qu'"}),
@@ -42,16 +48,6 @@ def rules_of(language: Language, region: str, split: Split | None) -> dict[str, 
         words = dict(pair.split("/") for (pair,) in own["respellings"].wordings)
         shared = re.sub(rf"\b(?:{'|'.join(words)})\b", lambda found: words[found[0]], shared)
     return read_rules(shared, split) | own
-
-
-def joined(language: Language, before: str, value: str) -> str:
-    """The text `before`, as it is written in front of `value`: "de " and Anne give "d'"."""
-    joining = _JOININGS.get(language)
-    if joining and joining.start.match(value):
-        for old, new in joining.changes.items():
-            if before.endswith(old):
-                return before.removesuffix(old) + new
-    return before
 
 
 def finished(language: Language, text: str) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from synthworld.redaction.generate.cast import FACTS, NEWCOMER, ROLES, SUBJECTS, Cast, Person
 from synthworld.redaction.generate.check_digits import CHECK_DIGITS
-from synthworld.redaction.generate.locales import joined, rules_of
+from synthworld.redaction.generate.locales import JOININGS, rules_of
 from synthworld.redaction.generate.scene import Occasion, Scene
 from synthworld.redaction.labels import IN_WORDS, LABELS, LOOK_ALIKE_KINDS, Label, LookAlikeKind
 from synthworld.redaction.records import Language, Split
@@ -90,14 +90,15 @@ class DocumentGrammar(Grammar):
         value: Callable[[Scene, Person], str],
         variant: str | None = None,
     ) -> Node:
-        language, is_in_words = self.language, label in IN_WORDS
+        joining = JOININGS.get(self.language) if label in IN_WORDS else None
 
         def write(scene: Scene) -> None:
             person, pieces = scene.cast[letter], scene.pieces
             text = value(scene, person)
-            if is_in_words and pieces:
-                pieces[-1] = joined(language, pieces[-1], text)
-            scene.write_marked(text, (label, person.id, variant))
+            if joining and pieces and joining.start.match(text):
+                pieces[-1] = joining.changed(pieces[-1])
+            scene.marks.append((len(pieces), (label, person.id, variant)))
+            pieces.append(text)
 
         return write
 

@@ -4,7 +4,7 @@ r"""Turning the wordings of rules into templates.
 |---|---|
 | `{one|two|}` | One of the branches, which may nest or be empty |
 | `{>rule}`, `{>rule.part}` | A wording of that rule |
-| `{>rule*1-3}` | One to three, each after a space. `/` puts each on a new line |
+| `{>rule*1-3}` | One to three, each after a space. `/` gives each a line, `//` a paragraph |
 | `{#4}`, `{#8 hex}`, `{#1-99}` | Four digits, eight of an alphabet, a number in a range |
 | `\n`, `\t`, `\{`, `\}`, `\|`, `\\` | That character. `\s` is a space at the end of a line |
 
@@ -24,8 +24,10 @@ from synthworld.worlds.grammar.rules import Rule
 _TOKEN = re.compile(r"\{(?:[a-z]\?|!\w+ |[a-z]+\.\w+=)?|[|}]|(?:[^{|}\\]|\\.)+")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "t": "\t", "s": " "}
-_CALL = re.compile(r">(\w+)(?:\.(\w+))?(?:([*/])(\d+)-(\d+))?")
-_SEPARATORS = {"*": " ", "/": "\n"}
+_CALL = re.compile(r">(\w+)(?:\.(\w+))?(?:([*]|//?)(\d+)-(\d+))?")
+_SEPARATORS = {"*": " ", "/": "\n", "//": "\n\n"}
+_DIGITS_IN_A_WORD = 7
+"""Up to so many, 32 random bits give every number about equally often."""
 _ALPHABETS = {
     "": string.digits,
     "hex": "0123456789abcdef",
@@ -111,6 +113,11 @@ class Grammar(ABC):
 
 def _one_of(templates: list[Template]) -> Node:
     count = len(templates)
+    if count == 1 and len(templates[0]) == 1:
+        return templates[0][0]
+    if all(isinstance(node, str) for template in templates for node in template):
+        texts = ["".join(map(str, template)) for template in templates]
+        return lambda draft: draft.pieces.append(texts[draft.word() * count >> 32])
     return lambda draft: draft.write(templates[draft.word() * count >> 32])
 
 
@@ -153,6 +160,9 @@ def _random(kind: str) -> Node:
         low, high = map(int, kind.split("-"))
         return lambda draft: draft.pieces.append(str(draft.draws.between(low, high)))
     length, _, named = kind.partition(" ")
+    if not named and int(length) <= _DIGITS_IN_A_WORD:
+        layout, limit = f"%0{length}d", 10 ** int(length)
+        return lambda draft: draft.pieces.append(layout % (draft.word() % limit))
     places, alphabet = range(int(length)), _ALPHABETS[named]
 
     def write(draft: Draft[Any]) -> None:

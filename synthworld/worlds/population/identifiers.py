@@ -91,10 +91,6 @@ def national_ids(town: Town, draws: Draws) -> list[str]:
     return list(map(_national_id, _distinct(draws, share, len(town.numbers))))
 
 
-def any_national_id(draws: Draws) -> str:
-    return _national_id(draws.below(_NATIONAL_IDS))
-
-
 def _national_id(index: int) -> str:
     serial, start = divmod(index, len(_AREAS_AND_GROUPS))
     return _AREAS_AND_GROUPS[start] + str(serial + 1).zfill(4)
