@@ -59,7 +59,7 @@ def score_arrival(
             made = _scored(config, evaluator_store)
         except SynthWorldError as error:
             context.instance.add_run_tags(context.run_id, {_REFUSED: "true"})
-            if "--benchmark-root" in (error.remedy or ""):
+            if error.code == "other_package":
                 error.remedy = "move it to the inbox folder of the benchmark that it was made for"
             raise
     context.log_event(made)

@@ -38,5 +38,6 @@ def read_receipt(predictions: Path, public: Tree) -> Receipt | None:
             f"being used ({public.digest[:12]})",
             path,
             "give --benchmark-root for the package that the system ran on",
+            code="other_package",
         )
     return receipt if receipt.predictions_sha256 == file_sha256(predictions) else None

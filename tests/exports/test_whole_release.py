@@ -135,6 +135,17 @@ def test_the_card_runs_as_written_in_an_empty_environment(folder, published, tmp
     assert "0.5455" in summary
 
 
+def test_the_card_of_a_release_with_no_repository_runs_in_its_folder(hub, tmp_path):
+    lock, _ = exports.freeze(tmp_path / "lock.json", ["risk"])
+    exports.export_goldens(folder := tmp_path / "release", lock, ["risk"])
+    _, example, commands = re.findall(r"```(?:sh|python)\n(.*?)```", card_of(folder)[1], re.S)
+    variables = hub.variables(tmp_path) | {"PATH": f"{UV.parent}{os.pathsep}{os.defpath}"}
+    scored = run(sys.executable, "-c", OFFLINE + example, cwd=folder, **variables)
+    assert re.search(r"band_accuracy +0\.\d*[1-9]", scored)
+    assert "band_accuracy" in run("sh", "-ec", commands, cwd=folder, **variables)
+    assert exports.verify_release(folder, lock)
+
+
 def test_the_wheel_holds_what_a_built_one_does(folder, tmp_path):
     def contents(wheel):
         with zipfile.ZipFile(wheel) as archive:
