@@ -203,16 +203,16 @@ column_of: Callable[[type], Column] = cache(lambda record: _column(mi.type_info(
 
 
 def schema_of(record: type) -> pa.Schema:
-    return pa.schema(column_of(record).type)
+    """JSON is plain text: `datasets` would decode Arrow's own type for it, and pyarrow not."""
+    return pa.schema(_as_text(column_of(record).type, pa.json_()))
 
 
-def _as_parsed(kind: pa.DataType) -> pa.DataType:
-    """What Arrow's JSON reader is asked for. It leaves dates to a cast."""
+def _as_text(kind: pa.DataType, *replaced: pa.DataType) -> pa.DataType:
     if pa.types.is_struct(kind):
-        return pa.struct([(field.name, _as_parsed(field.type)) for field in kind])
+        return pa.struct([(field.name, _as_text(field.type, *replaced)) for field in kind])
     if pa.types.is_list(kind):
-        return pa.list_(_as_parsed(kind.value_type))
-    return pa.string() if kind in (pa.date32(), pa.json_()) else kind
+        return pa.list_(_as_text(kind.value_type, *replaced))
+    return pa.string() if kind in replaced else kind
 
 
 def to_arrow(record: type, rows: Sequence[object], lines: bytes | None = None) -> pa.Table:
@@ -221,10 +221,11 @@ def to_arrow(record: type, rows: Sequence[object], lines: bytes | None = None) -
     if column.pack:
         lines = json_lines(map(column.pack, msgspec.to_builtins(rows, str_keys=True)))
     lines = lines or json_lines(rows)
+    parsed = _as_text(column.type, pa.json_(), pa.date32())  # the reader leaves dates to a cast
     table = pyarrow.json.read_json(
         pa.BufferReader(lines),
         pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
-        pyarrow.json.ParseOptions(pa.schema(_as_parsed(column.type)), None, "error"),
+        pyarrow.json.ParseOptions(pa.schema(parsed), None, "error"),
     )
     return table.cast(schema_of(record))
 

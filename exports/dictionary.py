@@ -34,7 +34,7 @@ def fields(column: Column, prefix: str = "") -> Iterator[Field]:
 def type_name(kind: pa.DataType) -> str:
     if pa.types.is_list(kind):
         return f"list of {type_name(kind.value_type)}"
-    return "json" if kind == pa.json_() else str(kind).partition("<")[0].partition("[")[0]
+    return "JSON text" if kind == pa.json_() else str(kind).partition("<")[0].partition("[")[0]
 
 
 def _cell(text: object) -> str:

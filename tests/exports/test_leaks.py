@@ -17,7 +17,10 @@ from tests.personas.helpers import FAMILIES
 from tests.test_stored_formats import ARCHIVES
 
 COINCIDENCES = 0.02
-"""Every world has a persona-0007, so a join on any value is now and then right by luck."""
+"""Every world has a persona-0007, and two strangers may pick one handle for their email. So a
+lookup of a single value is now and then right by luck.
+"""
+OF_ONE_VALUE = "join_on_any_value", "emails_in_a_directory"
 
 
 @pytest.fixture
@@ -46,7 +49,7 @@ def test_a_lookup_in_the_whole_release_gains_nothing_on_any_golden(golden_packag
     assert {name for _, name in found} == golden_packages.keys()
     assert {lookup for lookup, _ in found} == {lookup.__name__ for lookup in LOOKUPS}
     for (lookup, name), gain in found.items():
-        assert gain <= (COINCIDENCES if lookup == "join_on_any_value" else 0), (lookup, name)
+        assert gain <= (COINCIDENCES if lookup in OF_ONE_VALUE else 0), (lookup, name)
     assert not refused(*(package.public.path.parent for package in golden_packages.values()))
 
 
