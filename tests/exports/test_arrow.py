@@ -7,7 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from synthworld_assets.exports.arrow import to_arrow
+from synthworld_assets.exports.arrow import column_of, to_arrow
+from synthworld_assets.exports.tables import configs_of
 
 from synthworld import registry
 from synthworld.agentic.records import Event
@@ -79,9 +80,12 @@ def test_an_events_payload_is_typed_and_nested():
 
 
 @pytest.mark.parametrize("family", registry.family_names())
-def test_no_table_of_ours_falls_back_to_json_text(family):
-    for table in registry.family(family).tables():
-        assert "arrow.json" not in str(schema_of(table.record)), table.name
+def test_only_values_of_any_shape_fall_back_to_json_text(family):
+    of_any_shape = "wallet-presentations", "wallet-requests"  # a credential's claims, a query
+    for config, table in configs_of(registry.family(family)).items():
+        assert ("arrow.json" in str(column_of(table.record).type)) == (config in of_any_shape), (
+            config
+        )
 
 
 def test_variants_that_disagree_on_a_type_are_refused():
