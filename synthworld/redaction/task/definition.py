@@ -51,4 +51,5 @@ TASK = Task(
     },
     headline=("leak_rate", "over_redaction_rate", "direct_leak_rate", "people_protected_rate"),
     glossary=GLOSSARY,
+    flat=own("flat:TABLE"),
 )
