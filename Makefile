@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: run ui test test-slow coverage lint ci pins benchmarks known-bugs results dictionary
+.PHONY: run ui test test-slow coverage lint ci pins benchmarks known-bugs results redactors dictionary
 
 run: $(READY)  ## Generate a world, run the baselines, score them and write the pages
 	$(BIN)/synthworld materialize
@@ -34,12 +34,16 @@ benchmarks: $(READY)  ## Time us beside the alternatives and rewrite docs/benchm
 known-bugs: $(READY)  ## Run releases with a known bug beside their fixes, and rewrite docs/known-bugs.md
 	$(BIN)/python -m benchmarks.known_bugs
 
-results: $(READY)  ## Run the real systems on the goldens and rewrite docs/results.md
+results: $(READY) redactors  ## Run the real systems on the goldens and rewrite docs/results.md
 	bash .ci/install-personas.sh
 	bash .ci/install-mcp.sh
 	bash .ci/install-linkers.sh
 	bash .ci/install-wallet.sh
 	SYNTHWORLD_SPACY_MODEL=.tools/en_core_web_sm $(BIN)/python -m examples.systems.results
+
+redactors: $(READY)  ## Only the redactors' section of that page
+	bash .ci/install-redactors.sh
+	$(BIN)/python -m examples.redactors.results
 
 dictionary: $(READY)  ## Rewrite the data dictionary and the JSON Schemas from the records
 	$(BIN)/python -m synthworld_assets.exports docs

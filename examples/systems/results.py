@@ -17,6 +17,9 @@ from synthworld.scoring.gate_output import markdown_table
 from synthworld.systems.fixture import Trial
 
 ROOT = Path(__file__).parents[2]
+PAGE = ROOT / "docs" / "results.md"
+REDACTORS = "\n## Redactors\n"
+"""Opens the last section, which `examples.redactors.results` writes."""
 COLUMNS = 4
 INTRODUCTION = """# Results
 
@@ -90,12 +93,13 @@ def main() -> None:
         lines = [
             row
             for family in registry.families()
-            if family.tasks
+            if family.tasks and family.name != "redaction"
             for golden in reversed(family.test_goldens)
             for row in rows(family, golden, scratch, url)
         ]
     table = markdown_table(["System", "Scores", *[""] * (COLUMNS - 1)], lines)
-    (ROOT / "docs" / "results.md").write_text(f"{INTRODUCTION}\n{table}\n", encoding="utf-8")
+    kept = "".join(PAGE.read_text(encoding="utf-8").partition(REDACTORS)[1:])
+    PAGE.write_text(f"{INTRODUCTION}\n{table}\n{kept}", encoding="utf-8")
 
 
 if __name__ == "__main__":

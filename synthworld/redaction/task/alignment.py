@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from synthworld.redaction.task.tokens import Tokens, is_mask
+from synthworld.redaction.task.tokens import MASK, Tokens, is_mask
 
 UNPAIRED = -1
 MIN_GLUED = 6
@@ -47,6 +47,8 @@ def piece(old: str, new: str) -> Piece | None:
         return None
     if old in new:
         return Piece(0, len(old), more=True)
+    if new.isalpha():  # names and places share their beginnings and endings
+        return None
     if new.startswith(old[:MIN_GLUED]):
         return Piece(0, _shared_start(old, new), more=True)
     if new.endswith(old[-MIN_GLUED:]):
@@ -70,9 +72,13 @@ class Alignment:
             for gap in self._gaps():
                 if most == 1 or len(gap[0]) * len(gap[1]) > _MAX_CELLS:
                     self._anchor(*gap, most)
+        self._mask_worth = 1
         for from_the_end in False, True:
             for gap in self._gaps(from_the_end):
                 self._fill(*gap)
+        self._mask_worth = 0  # a mask may have taken a word of which a piece is left beside it
+        for gap in self._gaps():
+            self._fill(*gap)
 
     def _pair(self, old: int, new: int) -> None:
         self.target[old], self.source[new] = new, old
@@ -108,9 +114,16 @@ class Alignment:
             for run, places in _runs(self.old, olds).items():
                 if len(places) <= most and len(places) == len(there.get(run, ())):
                     for old, new in zip(places, there[run], strict=True):
-                        if self.target[old] == UNPAIRED and any(key.isalnum() for key in run):
+                        if self.target[old] == UNPAIRED and self._is_telling(old, most):
                             self._extend(old, new, 1)
                             self._extend(old - 1, new - 1, -1)
+
+    def _is_telling(self, old: int, most: int) -> bool:
+        """A surrogate or a piece of one value can equal another, so values are the last resort."""
+        words = sum(map(self.old.is_word, (old - 1, old, old + 1)))
+        if any(self.personal[old - 1 : old + 2]):
+            return most > 1 and words > 1
+        return words > 0
 
     def _extend(self, old: int, new: int, step: int) -> None:
         while 0 <= old < len(self.target) and 0 <= new < len(self.source):
@@ -127,7 +140,7 @@ class Alignment:
         elif len(olds) * len(news) > _MAX_CELLS and len(olds) > 1:
             self._fill(olds[: len(olds) // 2], news[: len(news) // 2])
             self._fill(olds[len(olds) // 2 :], news[len(news) // 2 :])
-        else:
+        elif any(key != MASK for key in self.new.keys[news.start : news.stop]):
             for old, new in self._best_pairs(olds, news):
                 key = self.new.keys[new]
                 if key == self.old.keys[old] or not is_mask(key):
@@ -183,7 +196,7 @@ class Alignment:
             same_case = self.old.written[old] == self.new.written[new]
             return (8 + 2 * same_case if is_word else 5) + is_ordinary
         if is_a_mask:
-            return is_word * (1 if is_ordinary else 2)
+            return self._mask_worth * (1 if is_ordinary else 2) if is_word else 0
         if is_word and self.new.is_word(new) and piece(self.old.keys[old], self.new.keys[new]):
             return 3 + (self.new.written[new] in self.old.written[old])
         return 0

@@ -27,8 +27,11 @@ MIN_WORD = 3
 """The letters of a word that identifies by itself."""
 MIN_NUMBER = 4
 """Likewise the digits of a number."""
+_MIN_HASH = 8
+_NEARLY_ALL = 0.9
+"""What must be left of a value among made-up digits."""
 _DATES = "date", "date_of_birth"
-"""A month's name is shared by one surrogate in twelve."""
+"""A made-up date often has the true month or year."""
 
 
 @dataclass
@@ -73,6 +76,7 @@ class _Comparison:
         self.ordinary = [bisect_left(old.starts, start) for start, _ in words]
         self.lost = {at for at in self.ordinary if not self._is_whole(at)}
         """The ordinary words that are not in their place."""
+        self.has_crosses = "XX" in output and "XX" not in text
         self.stretch_of = self._stretches()
 
     def outcome(self) -> Outcome:
@@ -116,7 +120,7 @@ class _Comparison:
                 for at in stretch.words:
                     if self._is_new(at, olds):
                         stretch.has_new_words = True
-                        stretch.has_new_digits |= not self.new.keys[at].isalpha()
+                        stretch.has_new_digits |= _passes_for_a_number(self.new.keys[at])
                 found |= dict.fromkeys(tokens, stretch)
         return found
 
@@ -170,6 +174,8 @@ class _Comparison:
             new, (start, end) = self.target[old], self.old.span(old)
             if new == UNPAIRED or not (kept := piece(self.old.keys[old], self.new.keys[new])):
                 continue
+            if self.new.keys[new] == "x" and self.has_crosses:
+                continue  # the initial X, in a text that is masked with crosses
             if kept.end == len(self.old.keys[old]):  # folding may have changed the word's length
                 start = end - (kept.end - kept.start) if kept.start else start
             else:
@@ -181,15 +187,16 @@ class _Comparison:
         kept, stretches = list(self._kept(span)), self._stretches_at(span)
         if not any(stretch.has_new_words for stretch in stretches):
             return kept
-        among_digits = any(stretch.has_new_digits for stretch in stretches)
         count, whole = size(kept), size(span.parts)
-        if count == whole or (2 * count >= whole + among_digits and count >= MIN_NUMBER):
+        if count >= _NEARLY_ALL * whole:
             return kept
-        for start, end in set(kept) & set(span.parts):
-            if self.text[start:end].isalpha():
-                if end - start >= MIN_WORD and span.label not in _DATES:
-                    return kept
-            elif end - start >= MIN_NUMBER and not among_digits:
+        if span.label not in _DATES:
+            intact = [self.text[start:end] for start, end in set(kept) & set(span.parts)]
+            if any(len(part) >= MIN_WORD for part in intact if part.isalpha()):
+                return kept
+            stands_out = not any(stretch.has_new_digits for stretch in stretches)
+            longest = max(map(len, intact), default=0)
+            if stands_out and max(longest, count if 2 * count >= whole else 0) >= MIN_NUMBER:
                 return kept
         there = [at for stretch in stretches for at in stretch.words]
         return list(span.parts) if self._is_all_in(span, self._searchable(there)) else []
@@ -248,6 +255,11 @@ class _Comparison:
         shortest = MIN_WORD if span.label == "person_name" else MIN_GLUED
         there = (part in words.keys and len(part) >= shortest and span.direct for part in parts)
         return [place for place, is_there in zip(span.parts, there, strict=True) if is_there]
+
+
+def _passes_for_a_number(key: str) -> bool:
+    """A hash does not, so the digits beside it stand out as real ones."""
+    return key.isdigit() or not (key.isalpha() or len(key) >= _MIN_HASH)
 
 
 def _contexts(tokens: Tokens, at: int) -> list[tuple[str, ...]]:

@@ -1,0 +1,1 @@
+"""Real redactors, run in an environment of their own."""
