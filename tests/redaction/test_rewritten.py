@@ -1,6 +1,7 @@
 """What is found to be left and lost in redacted text."""
 
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -89,6 +90,7 @@ def test_text_and_spans_agree_wherever_the_masks_lie(cuts):
     text, spans = parsed(CALL)
     ranges = list(zip(sorted(cuts)[::2], sorted(cuts)[1::2], strict=False))
     output = "".join("*" if any(a <= at < b for a, b in ranges) else c for at, c in enumerate(text))
+    output = re.sub(r"\*+", "[PII]", output)
     outcome = after_masking(text, spans, other_words(text, spans), ranges)
     assert judged(text, spans, output) == (
         sorted(outcome.leaks),

@@ -21,7 +21,8 @@ from tests.redaction.redactors import STYLES, replaced
 
 TASK = registry.task("redaction")[1]
 RATES = "leak_rate", "over_redaction_rate", "people_protected_rate"
-SEEDS = range(1, 21 if os.environ.get("SYNTHWORLD_ALL_SEEDS") else 3)
+EVERYTHING = os.environ.get("SYNTHWORLD_ALL_SEEDS")
+SEEDS = range(1, 21 if EVERYTHING else 3)
 
 
 class Bench:
@@ -271,19 +272,15 @@ def whole(tmp_path_factory):
 
 
 @pytest.mark.slow
-def test_each_fault_is_named_from_the_text_that_it_leaves(whole):
-    named = {}
-    for name, fault in FAULTS.items():
+@pytest.mark.parametrize("name", FAULTS if EVERYTHING else list(FAULTS)[5::6])
+def test_a_fault_is_named_from_the_text_that_it_leaves(whole, name):
+    def answer(document, spans):
+        text = list(document.text)
+        for start, end in FAULTS[name].system(document, spans):
+            text[start:end] = "*" * len(text[start:end])
+        return {"text": "".join(text)}
 
-        def answer(document, spans, fault=fault):
-            text = list(document.text)
-            for start, end in fault.system(document, spans):
-                text[start:end] = "*" * len(text[start:end])
-            return {"text": "".join(text)}
-
-        suspects = whole.score(answer, diagnose=True).suspects
-        named[name] = [each.fault for each in suspects or ()]
-    assert {name: found for name, found in named.items() if found != [name]} == {}
+    assert [each.fault for each in whole.score(answer, diagnose=True).suspects] == [name]
 
 
 @pytest.mark.slow

@@ -6,15 +6,16 @@ agree by chance and no reader could tell which, so more must be left. Each value
 for in all the text that is new or has moved.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import compress, groupby
 
 from synthworld.redaction.records import Span
 from synthworld.redaction.task.alignment import MIN_GLUED, UNPAIRED, Alignment, piece
-from synthworld.redaction.task.outcome import Leak, Outcome, Range, size
+from synthworld.redaction.task.outcome import Leak, Outcome, Range, after_masking, size
 from synthworld.redaction.task.tokens import (
     Tokens,
     folded,
@@ -27,6 +28,8 @@ MIN_WORD = 3
 """The letters of a word that identifies by itself."""
 MIN_NUMBER = 4
 """Likewise the digits of a number."""
+_FILLERS = "*#•●■█_-? "
+"""No letter or digit is among them, since it could hide itself."""
 _MIN_HASH = 8
 _NEARLY_ALL = 0.9
 """What must be left of a value among made-up digits."""
@@ -55,16 +58,25 @@ def after_rewriting(
     text: str, spans: Sequence[Span], words: Sequence[Range], output: str
 ) -> Outcome:
     """`words` are the other words of the original `text`."""
-    if output == text:
-        return Outcome({position: Leak(span.parts) for position, span in enumerate(spans)}, [])
+    if len(output) == len(text) and (masked := _masked_in_place(text, output)) is not None:
+        return after_masking(text, spans, words, masked)
     return _Comparison(text, spans, words, output).outcome()
+
+
+def _masked_in_place(text: str, output: str) -> list[Range] | None:
+    """The masks, if the output differs only by a filler in place of some characters."""
+    changed = list(compress(range(len(text)), map(str.__ne__, text, output)))
+    fillers = {output[at] for at in changed}
+    if len(fillers) > 1 or not all(each in _FILLERS for each in fillers):
+        return None
+    return [(at, at + 1) for at in changed]
 
 
 class _Comparison:
     def __init__(
         self, text: str, spans: Sequence[Span], words: Sequence[Range], output: str
     ) -> None:
-        self.text, self.spans = text, spans
+        self.text, self.spans, self.output = text, spans, output
         self.old = old = Tokens(text)
         self.new = Tokens(with_plain_masks(output, old, text))
         self.personal = [0] * len(old)
@@ -92,7 +104,7 @@ class _Comparison:
                 leaks[position] = Leak(left)
                 continue
             left = self._found(span, anywhere if self._is_rewritten(span) else added)
-            if not left and span.direct and self._is_all_in(span, new):
+            if not left and (self._is_all_in(span, new) or self._is_untouched(span)):
                 left = list(span.parts)
             if left:
                 leaks[position] = Leak(left, elsewhere=True)
@@ -244,6 +256,15 @@ class _Comparison:
         if len(whole) < MIN_GLUED or (len(parts) == 1 and whole.isalpha()):
             return len(whole) >= MIN_WORD and whole in words.keys
         return whole in words.joined
+
+    def _is_untouched(self, span: Span) -> bool:
+        """Whether the output has the very value as often as the original. An age may by chance."""
+        if span.text not in self.output or (span.text.isdigit() and len(span.text) < MIN_NUMBER):
+            return False
+        if self.has_crosses and not span.text.strip("X. "):
+            return False
+        alone = re.compile(rf"(?<![^\W_]){re.escape(span.text)}(?![^\W_])")
+        return len(alone.findall(self.output)) >= len(alone.findall(self.text)) > 0
 
     def _found(self, span: Span, words: _Words) -> list[Range]:
         """All of a value, a word of a name, or a long part of another direct identifier."""

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from synthworld.core.package import Tree
 from synthworld.core.report import Validation
@@ -32,6 +32,8 @@ class PredictedSpan(shapes.MarkedSpan):
 
 class Redaction(PredictionRow):
     """One document's redacted text, or the spans to take out of it."""
+
+    model_config = ConfigDict(str_strip_whitespace=False)
 
     form = Form(
         noun="document",
@@ -96,7 +98,7 @@ def _gather(public: Tree, submission: Submission[Redaction], **options: Any) -> 
     for id, own in rows.items():
         text, output = texts[id], own[0].redacted_text
         spans = [(span.label, span) for row in own for span in row.spans or ()]
-        if output is None and not (has_spans and own[0].text in ("", text.strip())):
+        if output is None and not (has_spans and _is_echo(own[0].text, text)):
             output = own[0].text
         echoed += bool(spans and output is None and own[0].text)
         is_listed = spans or output is None or own[0].spans is not None
@@ -113,10 +115,15 @@ def _gather(public: Tree, submission: Submission[Redaction], **options: Any) -> 
         cause = f"{missing:,} of {len(texts):,} documents have no answer and count as unredacted"
         warn("missing", f"{cause}; where nothing was found, give an empty list of spans")
     elif not has_spans and all(
-        each.text in (None, texts[id].strip()) for id, each in answers.items()
+        each.text is None or each.text.strip() == texts[id].strip() for id, each in answers.items()
     ):
         warn("nothing_redacted", "no row has spans, or a `text` that differs from the document's")
     return Answers(answers, reading)
+
+
+def _is_echo(given: str | None, text: str) -> bool:
+    """Beside spans, a `text` that is empty or the document's own is no redacted text."""
+    return (given or "").strip() in ("", text.strip())
 
 
 def _rows(submission: Submission[Redaction], ids: Mapping[str, str]) -> dict[str, list[Redaction]]:
