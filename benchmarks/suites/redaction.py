@@ -1,8 +1,8 @@
 """Both sides score the same spans: those of the answer key, of which a tenth are left out, a tenth
 cut short and a tenth given another label. The first row times the exact scores alone, overall and
 by label, in CPU time with the spans in memory. nervaluate cannot be told to skip its three other
-schemes of matching. The second row times whole processes, of which ours also verifies the package
-and finds leaks, lost words and wrong cases.
+schemes of matching. The row of `evaluate` times whole processes, of which ours also generates the
+package again to verify it, and finds leaks, lost words and wrong cases.
 """
 
 import json
@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from time import process_time
 
-from benchmarks.timing import Bench, Row, faster, scaling
+from benchmarks.timing import Bench, Row, scaling
 from synthworld import api
 from synthworld.redaction.labels import LABELS
 from synthworld.redaction.truth import annotated
@@ -94,6 +94,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield from _in_memory(large, command)
     ours = bench.time(*large.evaluation(bench, large.spans))
     job = f"`evaluate redaction`, {DOCUMENTS:,} documents as spans"
-    yield faster(job, ours, bench.time(*command), "nervaluate", 10)
+    theirs = bench.time(*command)
+    yield Row(job, ours, f"nervaluate: {theirs}", f"{theirs.seconds / ours.seconds:.1f}× as fast")
     texts = (bench.time(*each.evaluation(bench, each.texts)) for each in (large, tenth))
     yield scaling("The same as redacted text", *texts)
