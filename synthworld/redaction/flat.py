@@ -12,6 +12,10 @@ from synthworld.redaction.records import LANGUAGES, End, Form, Language, Span, S
 from synthworld.redaction.truth import annotated
 
 _TOKEN = re.compile(r"[^\W_]+|\S")
+_EXAMPLE = """
+def predict(row):
+    return {"redacted_text": "".join("#" if each.isdigit() else each for each in row["text"])}
+"""
 
 
 class TrueSpan(Record, frozen=True, kw_only=True):
@@ -75,4 +79,5 @@ TABLE = FlatTable(
     "One document, with its personal data as spans and as token tags.",
     category="token-classification",
     languages=LANGUAGES,
+    example=_EXAMPLE,
 )

@@ -19,6 +19,7 @@ _TELLING: dict[Label, re.Pattern[str]] = {
 """The stretch that can identify, where the rest is common to many people's values."""
 
 _GENERIC_WORDS = """
+dot punkt punto point
 of the and street st road rd avenue ave lane drive close court way flat apt ltd inc llc plc llp
 von van der am an im und straße str weg gmbh ag kg co
 de del la las los el y calle c avenida avda plaza paseo s l sl sa
@@ -38,7 +39,7 @@ def identifying_parts(label: Label, text: str, start: int = 0) -> tuple[tuple[in
 def _parts(label: Label, text: str) -> list[tuple[int, int]]:
     telling = _TELLING[label].match(text) if label in _TELLING else None
     words = list(_WORD.finditer(text, *telling.span(1)) if telling else _WORD.finditer(text))
-    if label in IN_WORDS:
+    if label in IN_WORDS or (label == "email" and "@" not in text):
         words = [word for word in words if not _is_generic(word[0], label)] or words
     return [word.span() for word in words]
 

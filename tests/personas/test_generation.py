@@ -148,3 +148,17 @@ def test_tiny_worlds_work_for_many_seeds(count):
         assert rows_in_memory(ambiguity.town_rows, seed, count)[VERDICTS]
         assert documents.generate_relationship_benchmark(seed, max(count, 3)).public
         assert documents.generate_resolution_benchmark(seed, 10).answer_key.adversarial_cases
+
+
+def test_decoys_are_other_residents_values_from_many_towns_and_schools():
+    keys = [each.answer_key for each in documents.generate_extraction_corpus(1, 200).pages]
+
+    def plain(kind, data_class):
+        spans = (span for key in keys for span in getattr(key, kind))
+        return {s.text for s in spans if (s.data_class, s.style) == (data_class, "plain")}
+
+    assert all(key.decoys for key in keys)
+    assert not any({s.text for s in key.spans} & {s.text for s in key.decoys} for key in keys)
+    assert plain("decoys", "education") == plain("spans", "education")
+    assert len(plain("spans", "education")) >= 10
+    assert len({text.split()[-3] for text in plain("spans", "address")}) >= 4
