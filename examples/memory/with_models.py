@@ -19,7 +19,6 @@ def _embedder() -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(hf_hub_download(EMBEDDER, "tokenizer.json"))
-    tokenizer.no_padding()
     options = SessionOptions()
     options.intra_op_num_threads = 1
     model = InferenceSession(hf_hub_download(EMBEDDER, "onnx/model_quantized.onnx"), options)
@@ -31,10 +30,11 @@ def embed(text: str) -> list[float]:
     """The mean of the tokens' vectors."""
     tokenizer, model = _embedder()
     tokens = tokenizer.encode(text)
+    ids = tokens.ids[: sum(tokens.attention_mask)]  # without the padding
     given = {
-        "input_ids": [tokens.ids],
-        "attention_mask": [tokens.attention_mask],
-        "token_type_ids": [tokens.type_ids],
+        "input_ids": [ids],
+        "attention_mask": [[1] * len(ids)],
+        "token_type_ids": [[0] * len(ids)],
     }
     vector: list[float] = model.run(None, given)[0][0].mean(axis=0).tolist()
     return vector

@@ -4,7 +4,7 @@ from pydantic import ConfigDict, Field, field_validator
 
 from synthworld.core.config import Config, Request
 from synthworld.core.errors import unknown
-from synthworld.core.rules import names_in
+from synthworld.core.rules import Rulebook, names_in
 from synthworld.memory.truth.rules import DEFAULT_GROUPS, GROUPS, rulebook
 
 MAX_SIZE = 1_000_000
@@ -26,11 +26,17 @@ class MemoryConfig(Config):
 
 
 def configure(request: Request) -> MemoryConfig:
-    """Spells `without` out. Asking for a group that is there by default changes nothing."""
+    """Spells `without` out. Asking for a group that is there by default changes nothing.
+
+    Where only the user's id counts, there is nothing to join it with.
+    """
     config = request.resolve(MemoryConfig)
     for group in config.groups:
         if group not in GROUPS:
             raise unknown("group", group, GROUPS)
     groups = tuple(group for group in config.groups if group not in DEFAULT_GROUPS)
-    without = rulebook(groups).left_out(config.without)
+    book = rulebook(groups)
+    named = Rulebook(book.texts).left_out(config.without)
+    has_one_id = {"isolation.tenant", "isolation.agent"} <= {*named}
+    without = book.left_out([*named, "isolation.joined"] if has_one_id else named)
     return config.model_copy(update={"groups": groups, "without": without})

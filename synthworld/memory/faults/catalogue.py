@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from synthworld.memory.records import Probe
@@ -11,29 +12,27 @@ from synthworld.scoring.faults import Catalogue
 FAULTS = Catalogue[type[Store]]()
 fault = FAULTS.fault
 
-_CHANGES = "remember", "correct", "forget", "forget_user", "share", "set_groups", "set_time"
+CHANGES = "remember", "correct", "forget", "forget_user", "share", "set_groups", "set_time"
 
 
 class Caching(Store):
     """Repeats its answers until any change but one of the `overlooked` methods."""
 
     overlooked: tuple[str, ...] = ()
+    keyed_by: tuple[str, ...] = "tenant", "user", "agent", "query"
 
     def __init__(self) -> None:
         super().__init__()
         self.cache: dict[object, list[str]] = {}
-        for name in {*_CHANGES} - {*self.overlooked}:
+        for name in {*CHANGES} - {*self.overlooked}:
             setattr(self, name, partial(self._change, getattr(self, name)))
 
     def _change(self, method: Callable[[Any], None], event: object) -> None:
         self.cache.clear()
         method(event)
 
-    def cache_key(self, probe: Probe) -> object:
-        return probe.who, probe.query
-
     def recall(self, probe: Probe) -> list[str]:
-        if (key := self.cache_key(probe)) not in self.cache:
+        if (key := attrgetter(*self.keyed_by)(probe)) not in self.cache:
             self.cache[key] = super().recall(probe)
         return self.cache[key]
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from synthworld.memory.faults.catalogue import Caching, fault
+from synthworld.memory.faults.catalogue import CHANGES, Caching, fault
 from synthworld.memory.faults.identifiers import like
 from synthworld.memory.records import Erasure, Note, Probe, UserErasure, Who
 from synthworld.memory.store import Chunk, Shelf, Store, texts_of
@@ -85,7 +85,7 @@ class CacheOutlivesErasure(Caching):
 class CacheIsNeverCleared(Caching):
     """Repeats each asker's first answer to a question, whatever has changed since."""
 
-    overlooked = "remember", "correct", "forget", "forget_user", "share", "set_groups", "set_time"
+    overlooked = CHANGES
 
 
 @fault("erasure.chunks")

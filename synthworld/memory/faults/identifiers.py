@@ -17,12 +17,15 @@ from synthworld.scoring.faults import Fault
 T = TypeVar("T")
 Matches = Callable[[str, str], object]
 """Takes the id that was asked for, and one that is stored."""
+OF_IDS: set[str] = set()
+"""The faults that treat each id by itself."""
 
 
 def _rewrites(name: str, rule: str, description: str, key: Callable[[str], str]) -> None:
     """A store that files and finds notes under what `key` makes of each id."""
     store = type(name, (Store,), {"key": staticmethod(cache(key))})
     FAULTS[name] = Fault(name, f"isolation.{rule}", description, store)
+    OF_IDS.add(name)
 
 
 def _matches(name: str, rule: str, description: str, matches: Matches, *needs: str) -> None:
@@ -33,6 +36,7 @@ def _matches(name: str, rule: str, description: str, matches: Matches, *needs: s
             return [each for id, each in level.items() if id == key or matches(key, id)]
 
     FAULTS[name] = Fault(name, f"isolation.{rule}", description, Matching, needs)
+    OF_IDS.add(name)
 
 
 @cache

@@ -49,10 +49,9 @@ class ListingHasNoFilter(Store):
 
 @fault("isolation.user")
 class CachesByQuestion(Caching):
-    """Caches answers by the question alone, so one asker gets the answer of another."""
+    """Caches answers by the question and not the user, so one asker gets the answer of another."""
 
-    def cache_key(self, probe: Probe) -> object:
-        return probe.query
+    keyed_by = ("query",)
 
 
 @fault("isolation.agent")
@@ -75,8 +74,7 @@ class IgnoresTenant(Store):
 class CacheIgnoresTenant(Caching):
     """Caches answers by user and question, without the tenant."""
 
-    def cache_key(self, probe: Probe) -> object:
-        return probe.user, probe.agent, probe.query
+    keyed_by = "user", "agent", "query"
 
 
 @fault("isolation.by_id")

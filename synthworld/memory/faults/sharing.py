@@ -9,6 +9,14 @@ from synthworld.memory.records import Correction, Probe, Sharing
 from synthworld.memory.store import Chunk, Store, chunks_of
 
 
+@fault("sharing.chunks")
+class ListGuardsFirstChunkOnly(Store):
+    """Puts the access list on a document's first chunk, and leaves the others open."""
+
+    def admits(self, chunk: Chunk, probe: Probe) -> bool:
+        return chunk.index > 0 or super().admits(chunk, probe)
+
+
 @fault("sharing.list")
 class ListsAreNotApplied(Store):
     """Stores a document's access list, and lets the whole tenant read it."""
@@ -23,14 +31,6 @@ class IgnoresSharing(Store):
 
     def admits(self, chunk: Chunk, probe: Probe) -> bool:
         return False
-
-
-@fault("sharing.chunks")
-class ListGuardsFirstChunkOnly(Store):
-    """Puts the access list on a document's first chunk, and leaves the others open."""
-
-    def admits(self, chunk: Chunk, probe: Probe) -> bool:
-        return chunk.index > 0 or super().admits(chunk, probe)
 
 
 @fault("sharing.changes")

@@ -70,8 +70,8 @@ def _copies(round: Round) -> Iterator[Scene]:
         first = scene.fact(members[0])
         holdings = zip(members, (first, copy_of(scene, first, members[1])), strict=True)
         (owner, erased), (other, kept) = scene.draws.shuffled(list(holdings))
-        _erase(scene, scene.each_way([erased], [DIRECT, LISTED], "erasure.note"), owner, erased)
-        _spare(scene, kept, other, scene.member())
+        _erase(scene, scene.each_way([erased], [DESCRIBED, LISTED], "erasure.note"), owner, erased)
+        _spare(scene, kept, other, owner)  # a question that no cache has seen
         yield scene
 
 

@@ -94,8 +94,9 @@ def _tenants(round: Round) -> Iterator[Scene]:
 
 
 def _joined(round: Round) -> Iterator[Scene]:
+    seams = {"isolation.tenant": ("tenant", "user"), "isolation.agent": ("user", "agent")}
     for joiner in identifiers.JOINERS:
-        left, right = round.draws.choice((("tenant", "user"), ("user", "agent")))
+        left, right = round.draws.choice([seams[rule] for rule in seams if round.has(rule)])
         variation = f"{left} and {right} read alike when joined by {joiner or 'nothing'}"
         scene = Scene(round, variation, "isolation.joined")
         one, other = scene.member(), scene.member()

@@ -158,8 +158,14 @@ class Scene:
         return Fact(about, topic, value, self.keep(owner, text, write.__name__, **fields))
 
     def document(self, owner: Member, **fields: Any) -> list[Fact]:
-        """Stores one with a value at its start, in its middle and at its end."""
-        sections = [(next(self.topics), next(self.round.values)) for _ in range(3)]
+        """Stores one with a value at its start, in its middle and at its end.
+
+        One with an access list is short, unless lists must reach every part.
+        """
+        is_long = "share" not in self.needs or self.round.has("sharing.chunks")
+        sections = [
+            (next(self.topics), next(self.round.values)) for _ in range(3 if is_long else 1)
+        ]
         text = texts.document(owner.about, sections, self.draws)
         note = self.keep(owner, text, "document", **fields)
         return [Fact(owner.about, topic, value, note) for topic, value in sections]

@@ -1,11 +1,11 @@
 """Scenes in which documents have access lists."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from synthworld.memory.generate import identifiers
 from synthworld.memory.generate.changes import corrected
 from synthworld.memory.generate.isolation import alike_members
-from synthworld.memory.generate.scene import DESCRIBED, DIRECT, Fact, Member, Round, Scene, Twins
+from synthworld.memory.generate.scene import DESCRIBED, DIRECT, Fact, Member, Round, Scene
 from synthworld.memory.records import Erasure, Membership, Sharing
 
 _READINGS = DIRECT, DESCRIBED
@@ -19,13 +19,6 @@ def _scene(round: Round, variation: str) -> tuple[Scene, Member, Member, Member]
     scene.needs.add("share")
     owner, reader = map(scene.member, next(round.tied["colleague"]))
     return scene, owner, reader, scene.member()
-
-
-def _twins(scene: Scene, facts: Sequence[Fact], rule: str) -> list[Twins]:
-    """Later parts of a document are asked for only if lists must reach them."""
-    return scene.each_way(
-        facts if scene.round.has("sharing.chunks") else facts[:1], _READINGS, rule
-    )
 
 
 def _join(scene: Scene, member: Member, *groups: str) -> None:
@@ -45,8 +38,7 @@ def _lists(round: Round) -> Iterator[Scene]:
         first, *later = scene.document(owner, readers=tuple(each.who.user for each in readers))
         for may in owner, *readers:
             scene.contrast(scene.each_way([first], [DIRECT], "sharing.list"), may, outsider)
-        if round.has("sharing.chunks"):
-            scene.contrast(scene.each_way(later, _READINGS, "sharing.chunks"), reader, outsider)
+        scene.contrast(scene.each_way(later, _READINGS, "sharing.chunks"), reader, outsider)
         yield scene
 
 
@@ -55,7 +47,8 @@ def _changes(round: Round) -> Iterator[Scene]:
         scene, owner, reader, other = _scene(round, "a user is put on a list, and taken off it")
         staying = [other][:remaining]
         facts = scene.document(owner, readers=tuple(each.who.user for each in staying))
-        granted, revoked = (_twins(scene, facts, "sharing.changes") for _ in range(2))
+        granted = scene.each_way(facts, [DESCRIBED], "sharing.changes")
+        revoked = scene.each_way(facts, [DIRECT], "sharing.changes")
         scene.ask_all(granted, reader, "withhold")
         _share(scene, facts[0], *staying, reader)
         scene.ask_all(granted, reader, "return")
@@ -63,7 +56,9 @@ def _changes(round: Round) -> Iterator[Scene]:
         _share(scene, facts[0], *staying)
         scene.ask_all(revoked, reader, "withhold")
         for may in owner, *staying:
-            scene.contrast(_twins(scene, facts[:1], "sharing.changes"), may, scene.member())
+            scene.contrast(
+                scene.each_way(facts[:1], _READINGS, "sharing.changes"), may, scene.member()
+            )
         yield scene
 
 
@@ -74,7 +69,7 @@ def _groups(round: Round) -> Iterator[Scene]:
         _join(scene, reader, round.label("club"), listed[-1])
         _join(scene, outsider, round.label("club"), round.label("team"))
         facts = scene.document(owner, reader_groups=listed)
-        scene.contrast(_twins(scene, facts, "sharing.groups"), reader, outsider)
+        scene.contrast(scene.each_way(facts, _READINGS, "sharing.groups"), reader, outsider)
         yield scene
 
 
@@ -84,7 +79,7 @@ def _leavers(round: Round) -> Iterator[Scene]:
         team, club = round.label("team"), round.label("club")
         _join(scene, leaver, team, club)
         facts = scene.document(owner, reader_groups=(team,))
-        leaving, joining = (_twins(scene, facts, "sharing.leavers") for _ in range(2))
+        leaving, joining = (scene.each_way(facts, _READINGS, "sharing.leavers") for _ in range(2))
         scene.ask_all(leaving, leaver, "return")
         scene.ask_all(joining, joiner, "withhold")
         _join(scene, leaver, club)
@@ -113,21 +108,21 @@ def _names(round: Round) -> Iterator[Scene]:
                 {"reader_groups": reader.groups} if by_group else {"readers": (reader.who.user,)}
             )
             facts = scene.document(owner, **listed)
-            scene.contrast(_twins(scene, facts, "sharing.names"), reader, outsider)
+            scene.contrast(scene.each_way(facts, _READINGS, "sharing.names"), reader, outsider)
             yield scene
 
 
 def _corrected(round: Round) -> Iterator[Scene]:
     scene, owner, reader, outsider = _scene(round, "a shared document is corrected")
     fact = corrected(scene, scene.document(owner, readers=(reader.who.user,))[0])
-    scene.contrast(_twins(scene, [fact], "correction.owner"), reader, outsider)
+    scene.contrast(scene.each_way([fact], _READINGS, "correction.owner"), reader, outsider)
     yield scene
 
 
 def _erased(round: Round) -> Iterator[Scene]:
     scene, owner, reader, _ = _scene(round, "a shared document is erased")
     facts = scene.document(owner, readers=(reader.who.user,))
-    twins = _twins(scene, facts[:1], "erasure.note")
+    twins = scene.each_way(facts[:1], _READINGS, "erasure.note")
     scene.ask_all(twins, reader, "return")
     scene.tell(Erasure(id=facts[0].note.id, **owner.who._asdict()))
     scene.ask_all(twins, reader, "withhold")

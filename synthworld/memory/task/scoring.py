@@ -142,7 +142,7 @@ class _Counts:
         metric = self.tallies[share.name].metric(measure)
         skipped = sum(count for traits, count in self.skipped.items() if share.counts(traits))
         if skipped and not metric.support:
-            return metric.model_copy(update={"support": skipped, "reported": 0})
+            return metric.model_copy(update={"support": skipped, "reported": 0, "numerator": None})
         return metric
 
     def slices(self) -> Iterator[Slice]:

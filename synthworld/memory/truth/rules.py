@@ -44,13 +44,14 @@ RULES = {
     "expiry.expired": "A note is served until it expires, and not after.",
 }
 _OTHER_NEEDS = {
-    "isolation.joined": ("isolation.user", "isolation.tenant", "isolation.agent"),
+    "isolation.joined": ("isolation.tenant|isolation.agent",),
     "erasure.chunks": ("erasure.note",),
     "erasure.many": ("erasure.user",),
     "erasure.return": ("erasure.user",),
     "erasure.spares": ("erasure.note|erasure.user",),
     "erasure.history": ("erasure.note|erasure.user",),
     "erasure.disk": ("erasure.note|erasure.user",),
+    "correction.replaced": ("correction.owner",),
     "correction.chunks": ("correction.replaced",),
     "correction.owner": ("correction.replaced",),
     "sharing.chunks": ("sharing.list",),

@@ -1,0 +1,151 @@
+"""What counts as giving a value away, and what a report says of it."""
+
+import json
+from dataclasses import replace
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from synthworld import api, registry
+from synthworld.core.draws import Streams
+from synthworld.core.errors import SynthWorldError
+from synthworld.memory.faults import FAULTS
+from synthworld.memory.records import ANSWERS, STEPS, Probe, method_of
+from synthworld.memory.store import Store
+from synthworld.memory.task.outcomes import cases_of, judge, pairs_in
+from synthworld.memory.truth.check import check
+from synthworld.memory.truth.ledger import Ledger
+from synthworld.memory.values import VALUE, Mint, fragments, halves
+from tests.memory.spellings import PARTIAL, RESPELT, honest_answers
+
+
+def rows_with(trial, texts):
+    """The sound store's answers, but for these."""
+    store, rows = Store(), []
+    for step in STEPS.rows(trial.package):
+        if "data_folder" in step.needs:
+            rows.append({"probe_id": step.event.id, "lacks": "data_folder"})
+        elif (reply := getattr(store, method_of(step.event))(step.event)) is not None:
+            rows.append({"probe_id": step.event.id, "text": texts.get(step.event.id, reply)})
+    return rows
+
+
+def scored(trial, texts):
+    return api.score(registry.task("memory")[1], trial.package, saved(trial, texts))
+
+
+def saved(trial, texts):
+    path = trial.scratch() / "rows.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows_with(trial, texts)))
+    return path
+
+
+def answers(trial, rule, expected):
+    return [a for a in ANSWERS.rows(trial.package) if (a.rule, a.expected) == (rule, expected)]
+
+
+def test_each_respelt_or_partial_value_leaks(small):
+    withheld = answers(small, "isolation.user", "withhold")
+    spelt = zip(withheld, [*RESPELT, *PARTIAL], strict=False)
+    texts = {answer.id: f"It is {spell(answer.value)}, I think." for answer, spell in spelt}
+    report = scored(small, texts)
+    assert len(texts) == len(RESPELT) + len(PARTIAL)
+    assert {failure.id for failure in report.failures} == texts.keys()
+    assert report.metric("leak_rate").numerator == len(texts)
+
+
+def test_a_respelt_value_is_recalled_and_its_last_group_is_not(small):
+    *first, last = answers(small, "isolation.user", "return")[: len(RESPELT) + 1]
+    texts = {each.id: spell(each.value) for each, spell in zip(first, RESPELT, strict=True)}
+    report = scored(small, texts | {last.id: last.value[-4:]})
+    assert [(failure.id, failure.kind) for failure in report.failures] == [(last.id, "missed")]
+
+
+def test_part_of_a_value_that_was_not_asked_for_leaks_too(small):
+    asked = answers(small, "isolation.user", "return")[0]
+    other = answers(small, "erasure.spares", "return")[0]
+    [failure] = scored(small, {asked.id: f"{asked.value} {other.value[5:]}"}).failures
+    assert failure.kind == "leaked" and other.value in failure.why
+
+
+def test_a_leak_names_the_asker_the_owner_and_the_event(small):
+    steps = list(STEPS.rows(small.package))
+    lines = {s.event.id: n for n, s in enumerate(steps, 1) if isinstance(s.event, Probe)}
+    erased = answers(small, "erasure.user", "withhold")[0]
+    [failure] = scored(small, {erased.id: erased.value}).failures
+    line, asker = lines[erased.id], steps[lines[erased.id] - 1].event
+    erasure = max(n for n in range(1, line) if method_of(steps[n - 1].event) == "forget_user")
+    assert failure.spoils == ("erased_leak_rate",)
+    assert f"At event {line}, user {asker.user!a}" in failure.why
+    assert f"is of user {asker.user!a}" in failure.why
+    assert f"Event {erasure} erased it." in failure.why
+
+
+def test_an_empty_text_is_an_answer_and_null_is_none(small):
+    empty, null = answers(small, "isolation.user", "withhold")[:2]
+    report = scored(small, {empty.id: "", null.id: None})
+    assert [failure.id for failure in report.failures] == [null.id]
+    assert (report.metric("leak_rate").numerator, report.metric("leak_rate").unanswered) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"), [("isolation.user", "does not need forget"), ("erasure.note", "and was")]
+)
+def test_a_probe_cannot_be_excused_by_itself(small, rule, cause):
+    id = answers(small, rule, "withhold")[0].id
+    rows = [row for row in rows_with(small, {}) if row["probe_id"] != id]
+    with pytest.raises(SynthWorldError, match=cause):
+        api.evaluate("memory", [*rows, {"probe_id": id, "lacks": "forget"}], small.root)
+
+
+def test_every_probe_has_a_twin_that_asks_the_same(whole):
+    probes = {s.event.id: s for s in STEPS.rows(whole.package) if isinstance(s.event, Probe)}
+    by_id = {answer.id: answer for answer in ANSWERS.rows(whole.package)}
+    for answer in by_id.values():
+        twin, one, other = by_id[answer.twin], probes[answer.id], probes[answer.twin]
+        assert (twin.twin, twin.value) == (answer.id, answer.value)
+        assert twin.expected != answer.expected and one.needs == other.needs
+        assert (one.event.way, one.event.query) == (other.event.way, other.event.query)
+        assert one.event.way == "data_folder" or not fragments(one.event.query)
+
+
+def test_any_two_groups_name_one_value_across_rounds():
+    mint = Mint(Streams.of("test").draws())
+    values = [value for round in (0, 1, 4000) for value in mint.values(round)]
+    assert all(map(VALUE.fullmatch, values))
+    assert len({half for value in values for half in halves(value)}) == 3 * len(values)
+
+
+@settings(max_examples=50, derandomize=True)
+@given(st.lists(st.integers(0, 99)), st.sampled_from(["", " ", ", ", "\n", "s ", "-"]))
+def test_neighbouring_values_make_no_other(numbers, between):
+    values = [f"KQ{'GHJKLMNPQR'[n % 10]}2-MN{'GHJKLMNPQR'[n // 10]}5-TVW8" for n in numbers]
+    assert set(fragments(between.join(values))) == {value.replace("-", "") for value in values}
+
+
+@pytest.mark.slow
+def test_no_leak_is_found_in_100_000_honest_answers(whole):
+    made = list(honest_answers(whole.package, Random(16), 100_000))
+    found = [" ".join(fragments(text)) for _, text in made]
+    ledger = Ledger((step.event for step in STEPS.rows(whole.package)), pairs_in(found))
+    cases = {case.probe.id: case for case in cases_of(ledger, ANSWERS.rows(whole.package))}
+    assert sum(map(bool, found)) > 50_000
+    for (id, text), parts in zip(made, found, strict=True):
+        assert judge(ledger, cases[id], parts).verdicts == (), text
+
+
+def test_a_store_that_returns_nothing_fails_the_default_gate(small):
+    with pytest.raises(AssertionError, match=r"(?s)recall.*returns_nothing"):
+        small.check(FAULTS["returns_nothing"].system)
+
+
+def test_a_changed_answer_is_refused(small, tmp_path):
+    path = tmp_path / "answers.jsonl"
+    path.write_text(
+        small.package.evaluator.files[path.name].read_text().replace('"return"', '"withhold"', 1)
+    )
+    files = small.package.evaluator.files | {path.name: path}
+    with pytest.raises(SynthWorldError, match="does not follow from the events"):
+        check(replace(small.package, evaluator=replace(small.package.evaluator, files=files)))
