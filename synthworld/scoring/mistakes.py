@@ -49,7 +49,8 @@ def mistakes(report: Report, glossary: Glossary) -> list[Mistake]:
 
 
 def _parts(some: list[Unlisted], by_rule: set[str]) -> tuple[str, list[Part]]:
-    """By rule, if the report counts this mistake so; else by a label whose first parts hold most.
+    """By rule, if the report counts this mistake so; else by the first other label, if a few of
+    its values hold most of the cases.
 
     A case that tests a combination of rules is in the part of each.
     """
@@ -61,13 +62,13 @@ def _parts(some: list[Unlisted], by_rule: set[str]) -> tuple[str, list[Part]]:
         for dimension, code in *(("rule", rule) for rule in rules), ("kind", batch.kind), *others:
             if code:
                 labelled.setdefault(dimension, {}).setdefault(code, []).append(batch)
-    for dimension, parts in labelled.items():
-        ordered = sorted(parts.items(), key=lambda part: (-size(part[1]), part[0]))
-        leading = [Part(*each) for each in ordered[:PARTS]]
-        is_telling = len(parts) > 1 and 2 * sum(size(own) for _, own in leading) >= size(some)
-        if is_telling or (parts and dimension == "rule"):
-            return dimension, leading
-    return "", []
+    if len(labelled["kind"]) == 1:
+        del labelled["kind"]
+    dimension, parts = next((each for each in labelled.items() if each[1]), ("", {}))
+    ordered = sorted(parts.items(), key=lambda part: (-size(part[1]), part[0]))
+    leading = [Part(*each) for each in ordered[:PARTS]]
+    is_telling = 2 * sum(size(own) for _, own in leading) >= size(some)
+    return dimension, leading if is_telling or dimension == "rule" else []
 
 
 def _outcomes(batch: Unlisted) -> set[str | None]:
