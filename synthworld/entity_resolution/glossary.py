@@ -6,6 +6,7 @@ from synthworld.worlds.population.glossary import CLUSTERS
 GLOSSARY = Glossary(
     meanings={
         **CLUSTERS.meanings,
+        "adversarial_pack": "These count pairs of records.",
         "keep_apart": "The records of two people belong in two clusters, however alike they are.",
         "put_together": "The records of one person belong in one cluster, however they differ.",
         "cluster_precision": "Of the given clusters, the share that is exactly one whole person.",
@@ -26,7 +27,7 @@ GLOSSARY = Glossary(
     mistakes={**CLUSTERS.mistakes, "isolated": "Cut a record off from the others of its person"},
     labels={
         **CLUSTERS.labels,
-        "adversarial_pack": "kind of hard case, counted in pairs of records",
+        "adversarial_pack": "kind of hard case",
         "common_name": "different people with one name",
         "maiden_name": "a changed family name",
         "misspelling_alias": "a misspelt name or an alias",

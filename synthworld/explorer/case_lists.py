@@ -5,7 +5,7 @@ The page holds each case once. A list names its cases by their numbers, for `web
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from synthworld.core.glossary import Glossary
@@ -22,7 +22,10 @@ Runs = tuple[tuple[int, int], ...]
 
 
 class Card(NamedTuple):
+    """`turn` is its place in its batch. A list shows one of each batch before the next."""
+
     number: int
+    turn: int
     failure: Failure
     note: Note
 
@@ -54,11 +57,12 @@ class CaseLists:
         self.batches, self.mistakes = batches(report), mistakes(report, glossary)
         starts = accumulate((len(batch.ids) for batch in self.batches), initial=0)
         self._starts = dict(zip(map(group_of, self.batches), starts, strict=False))
-        free = dict(self._starts)
+        turns = Counter[object]()
         self.cards: list[Card] = []
         for failure in report.failures:
-            self.cards.append(Card(free[group_of(failure)], failure, next(notes)))
-            free[group_of(failure)] += 1
+            start, turn = self._starts[group_of(failure)], turns[group_of(failure)]
+            self.cards.append(Card(start + turn, turn, failure, next(notes)))
+            turns[group_of(failure)] += 1
         self.lists: dict[tuple[str, Runs], CaseList] = {}
 
     @property
@@ -96,14 +100,16 @@ class CaseLists:
         return enumerate(batch.ids, self._starts[group_of(batch)])
 
     def of_finding(self, finding: Finding) -> CaseList:
-        """A case for each id: the one that is wrong in the finding's field, if there is one."""
-        fields = {id: field for field, ids in finding.cases.items() for id in ids}
-        found: dict[str, int] = {}
+        """The cases of its ids. Where an id has several, those in the finding's field if any is."""
+        fields = {(id, field) for field, ids in finding.cases.items() for id in ids}
+        wanted = finding.ids
+        found: dict[bool, dict[str, list[int]]] = {False: {}, True: {}}
         for batch in self.batches:
             for number, id in self._numbered(batch):
-                if id in fields and (id not in found or fields[id] == batch.field):
-                    found[id] = number
-        return self._listed(finding.description, ((each, each + 1) for each in found.values()))
+                if id in wanted:
+                    found[(id, batch.field) in fields].setdefault(id, []).append(number)
+        numbers = chain.from_iterable((found[False] | found[True]).values())
+        return self._listed(finding.description, ((each, each + 1) for each in numbers))
 
     def _listed(self, title: str, runs: Iterable[tuple[int, int]]) -> CaseList:
         joined: list[tuple[int, int]] = []
@@ -117,7 +123,7 @@ class CaseLists:
         """Of the largest mistake."""
         words = self.mistakes[0].words
         own = (card for card in self.cards if self.glossary.mistake(card.failure) == words)
-        return sorted(own, key=lambda card: not self.opens(card.failure.id))[:count]
+        return sorted(own, key=lambda card: (not self.opens(card.failure.id), card.turn))[:count]
 
     def without_cards(self) -> Iterator[dict[str, object]]:
         """What the page's script needs to list the cases whose details the report leaves out."""

@@ -16,5 +16,10 @@ GLOSSARY = Glossary(
         "coverage_f1": "The harmonic mean of coverage precision and coverage recall.",
     },
     mistakes={"missed": "Did not give a value's exact span", "spurious": "Gave a wrong span"},
-    labels={"overall": "all spans", "data_class": "class", "negative": "pages without a value"},
+    labels={
+        "overall": "all spans",
+        "data_class": "class",
+        "negative": "on pages without a value",
+        "positive": "on pages with values",
+    },
 )

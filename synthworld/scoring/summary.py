@@ -65,7 +65,7 @@ def _where(report: Report, task: Task) -> Iterator[str]:
         chosen.setdefault(dimension, outcome)
     for key in list(chosen.items())[:MAPS]:
         own = [each for each in report.slices if (each.dimension, each.outcome) == key]
-        yield glossary.counting(*key)
+        yield f"{glossary.counting(*key)}. {glossary.meaning(key[0])}".rstrip()
         yield text.table(_slice_row(each, glossary) for each in _worst(own))
 
 

@@ -82,5 +82,5 @@ class ToolAccessView(ItemView):
 
     def note(self, failure: Failure, names: Names) -> Note:
         variation, *lines = (line.strip() for line in failure.why.split("\n"))
-        why = f"{DECIDES}{variation[:1].upper()}{variation[1:]}.", *lines
+        why = f"{DECIDES}Here {variation}.", *lines
         return super().note(failure, names)._replace(remark="", why=why)

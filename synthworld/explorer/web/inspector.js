@@ -38,6 +38,7 @@ function described(object) {
   const { text, start, end, ...others } = object;
   if (text && end)
     return `${words(Object.values(others).join(" "))} “${text}” at ${start} to ${end}`;
+  if (text) return `“${text}”`;
   const pairs = Object.entries(object).map(([key, value]) => [`${words(key)} `, shown(value)]);
   return joined(pairs, "; ");
 }

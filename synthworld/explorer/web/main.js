@@ -82,7 +82,7 @@ function build(node) {
   for (const diagram of current.diagrams) diagram.destroy();
   current.timeline?.stop();
   const view = { ...(node ? nodeView(node) : overview()), ...hooks.view(node) };
-  const { above, below, last, diagrams = [] } = hooks.panels(node);
+  const { top, above, below, last, diagrams = [] } = hooks.panels(node);
   const diagram = new Diagram(view.scene, view.scene.title);
   const bar = h(
     "div.bar",
@@ -102,6 +102,7 @@ function build(node) {
     byId("view"),
     !node && missingNotice(),
     heading(view.title, view.lede, node),
+    top,
     view.head,
     above,
     diagram.cards.size > (node ? 1 : 0) && graph,

@@ -26,13 +26,21 @@ function casesOf(anchor, explorer) {
   const cases = [];
   for (const card of byId(anchor).content.children) {
     const rank = card.querySelector("a") ? 0 : 1;
-    cases[card.dataset.number] = { rank, draw: () => card.cloneNode(true) };
+    cases[card.dataset.number] = {
+      rank,
+      turn: Number(card.dataset.turn),
+      draw: () => card.cloneNode(true),
+    };
   }
   for (const batch of embedded(`${anchor}-others`)) {
     const linked = batch.linked === true ? null : new Set(batch.linked);
     batch.ids.forEach((id, index) => {
       const page = (linked?.has(id) ?? true) && explorer;
-      cases[batch.start + index] = { rank: page ? 2 : 3, draw: () => bareCard(id, batch, page) };
+      cases[batch.start + index] = {
+        rank: page ? 2 : 3,
+        turn: index,
+        draw: () => bareCard(id, batch, page),
+      };
     });
   }
   return cases;
@@ -47,7 +55,7 @@ function showList(list, first) {
   const total = ranges.reduce((sum, [start, stop]) => sum + stop - start, 0);
   const cases = ranges
     .flatMap(([start, stop]) => known.get(of).slice(start, stop))
-    .sort((a, b) => a.rank - b.rank);
+    .sort((a, b) => a.rank - b.rank || a.turn - b.turn);
   const cards = fill(panel.querySelector(".cases"));
   const add = (count) => {
     const from = cards.children.length;

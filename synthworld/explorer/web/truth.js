@@ -30,6 +30,8 @@ const verdictOf = (node) => annotations.get(node)?.find(isVerdict)?.value;
 hooks.isWrong = (system, node) => failuresOf(system, node).length > 0;
 hooks.truthPill = (node) => verdictOf(node) && verdictPill(verdictOf(node));
 
+const NO_DETAILS = "Its report has no room for the details of this case.";
+
 /** The systems' wrong answers about a node, but for the fields that the page has `told` of. */
 export function mistakes(node, told = []) {
   const rows = systems.flatMap((system) =>
@@ -44,7 +46,7 @@ export function mistakes(node, told = []) {
         ],
         h("td.differs", {}, why ? shown(observed ?? "nothing") : "a wrong answer"),
         why ? shown(expected) : "",
-        why ? named(why) : "Its report has no room for the details of this case.",
+        h("td.prose.why", {}, why ? named(why.replace(/\n +/g, "\n")) : NO_DETAILS),
       ]),
   );
   return (
@@ -106,8 +108,9 @@ function nodePanels(node) {
     ...fields(each, ["spans", "steps", "table"]),
   ]);
   const details = [tableOf(listed(node, "table")), stepsOf(listed(node, "steps"))];
+  // A text with marks is itself the truth. Any other may be long, and must not hide it.
   return {
-    above: [
+    [listed(node, "spans").length ? "above" : "top"]: [
       own.length > 0 && panel("The truth", pairs.length > 0 && facts(pairs), details),
       mistakes(node),
     ],
@@ -184,7 +187,7 @@ if (systems.some((system) => system.failures.size)) {
   const control = (label, key) =>
     button([label, " ", h("kbd", {}, key)], () => stepTo(STEPS[key]), { "aria-keyshortcuts": key });
   hooks.shortcuts = (node) =>
-    h("p.pills", {}, control("Next wrong case", "n"), node && control("Previous", "p"));
+    h("p.pills", {}, control("Next wrong case", "n"), node && control("Previous wrong case", "p"));
   addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
     const isTaken = ctrlKey || metaKey || altKey || target.matches("select, [type=search]");
     if (Object.hasOwn(STEPS, key) && !isTaken) stepTo(STEPS[key]);
