@@ -29,21 +29,29 @@ class Scene(Draft[Personal | LookAlikeKind]):
     def __init__(self, draws: Draws) -> None:
         super().__init__(draws)
         self.occasion = Occasion(draws.below(_WORKING_DAYS), {})
-        self.cast = Cast(self.day(0), draws)
         self.sent = 0
         """The day of the message that is being written, counted from today."""
-        self.seconds = draws.between(8 * 3600, 15 * 3600)
-        """The time of day."""
+        self._second_of_day = draws.between(8 * 3600, 15 * 3600)
         self.total = 0
         """Of the prices so far, in cents."""
         self._pace = draws.between(8, 12)
         self._taken: set[str] = set()
+        self.cast = Cast(self.day(0), draws)
 
     def day(self, offset: int) -> date:
         """About so many working days from today. Documents differ in pace, but keep the order."""
-        stretched = offset and offset * self._pace // 8
+        stretched = offset * self._pace // 8
         weeks, weekday = divmod(self.occasion.today + stretched, 5)
         return _FIRST_MONDAY + timedelta(7 * weeks + weekday)
+
+    def tick(self, most_seconds: int) -> str:
+        """Moves the clock on, and gives the time."""
+        self._second_of_day += self.draws.between(1, most_seconds)
+        minutes, second = divmod(self._second_of_day, 60)
+        return f"{minutes // 60 % 24:02}:{minutes % 60:02}:{second:02}"
+
+    def any_time(self) -> str:
+        return f"{self.draws.between(8, 18):02}:{self.word() % 60:02}"
 
     def settled(self, name: str, template: Template) -> str:
         settled = self.occasion.settled

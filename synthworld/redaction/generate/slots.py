@@ -3,42 +3,24 @@
 import re
 from collections.abc import Callable
 from datetime import date
-from functools import lru_cache
 
-from synthworld.redaction.generate.cast import FACTS, NEWCOMER, ROLES, SUBJECTS, Cast, Person
-from synthworld.redaction.generate.check_digits import CHECK_DIGITS
+from synthworld.redaction.generate.cast import FACTS, NEWCOMER, ROLES, SUBJECTS, Person
+from synthworld.redaction.generate.functions import function
 from synthworld.redaction.generate.locales import JOININGS, rules_of
-from synthworld.redaction.generate.scene import Occasion, Scene
+from synthworld.redaction.generate.scene import Scene
 from synthworld.redaction.labels import IN_WORDS, LABELS, LOOK_ALIKE_KINDS, Label, LookAlikeKind
 from synthworld.redaction.records import Language, Split
 from synthworld.worlds.grammar.draft import Node, Template
 from synthworld.worlds.grammar.templates import Grammar
-from synthworld.worlds.population.names import folded
 
 _DATE = re.compile(r"(day|dated|date|iso|month|year)([+-]\d+)")
 _BIRTHS = {"born": "dated", "dob": "date", "isodob": "iso", "birthyear": "year"}
 _LETTERS = {*ROLES, NEWCOMER, *SUBJECTS}
-
-
-@lru_cache(maxsize=1 << 12)
-def _slug(text: str) -> str:
-    return re.sub("[^a-z]", "", folded(text.replace("ł", "l").replace("ø", "o")).lower())
-
-
-_OF_WHOLE_TEXT: dict[str, Callable[[str], str]] = {
-    **CHECK_DIGITS,
-    "slug": _slug,
-    "initial": lambda text: text[0],
-    "fours": lambda text: " ".join(re.findall("..?.?.?", text)),
-    "birth_month": lambda iso: f"{iso[2:4]} {iso[5:7]}",
-}
-"""For making values. What they give carries no mark."""
-
-_OF_EACH_PIECE: dict[str, Callable[[str], str]] = {
-    "upper": str.upper,
-    "lower": str.lower,
-    "quote": lambda text: text.replace("\n", "\n> "),
-    "sql": lambda text: text.replace("'", "''"),
+_KIND_OF_RULE = {
+    **dict.fromkeys(("order", "ticket", "invoice"), "order_number"),
+    "tracking": "tracking_number",
+    "part": "part_number",
+    "uuid": "hash",
 }
 
 
@@ -48,14 +30,19 @@ class DocumentGrammar(Grammar):
         self.language = language
         self._months, self._ordinals = self.entries("months"), self.entries("ordinals")
         (self._money,) = self.entries("money_layout")
+        self._about_nobody: dict[str, Node] = {
+            "clock": lambda scene: scene.pieces.append(scene.tick(100)[:5]),
+            "time": lambda scene: scene.pieces.append(scene.any_time()),
+            "stamp": lambda scene: scene.write_marked(
+                f"{scene.day(0)}T{scene.tick(40)}Z", "timestamp"
+            ),
+            "price": self._price,
+            "total": lambda scene: self._write_money(scene, scene.total),
+        }
 
     def slot(self, name: str) -> Node:
-        if name in _CLOCKS:
-            return _CLOCKS[name]
-        if name == "price":
-            return self._price
-        if name == "total":
-            return lambda scene: self._write_money(scene, scene.total)
+        if name in self._about_nobody:
+            return self._about_nobody[name]
         if ">" in name:
             letters, _, rule = name.partition(">")
             return _about([_role(each) for each in letters], (self.call(f">{rule}"),))
@@ -74,7 +61,7 @@ class DocumentGrammar(Grammar):
             return lambda scene: scene.write(female if scene.cast[letter].is_female else male)
         (inner,) = branches
         if head[0] == "!":
-            return _function(head[1:-1], inner)
+            return function(head[1:-1], inner)
         owner, what = head[:-1].split(".")
         if owner == "like":
             kind = _kind(what)
@@ -151,18 +138,10 @@ class DocumentGrammar(Grammar):
         scene.write_marked(self._money % divmod(cents, 100), "amount")
 
     def _look_alike(self, rule: str, fresh: bool) -> Node:
-        kind, template = _kind(_SHORT_KINDS.get(rule, rule)), (self.call(f">{rule}"),)
+        kind, template = _kind(_KIND_OF_RULE.get(rule, rule)), (self.call(f">{rule}"),)
         if fresh:
             return lambda scene: scene.write_marked(scene.spell(template), kind)
         return lambda scene: scene.write_marked(scene.settled(rule, template), kind)
-
-
-_SHORT_KINDS = {
-    **dict.fromkeys(("order", "ticket", "invoice"), "order_number"),
-    "tracking": "tracking_number",
-    "part": "part_number",
-    "uuid": "hash",
-}
 
 
 def _role(letter: str) -> str:
@@ -192,49 +171,3 @@ def _about(letters: list[str], template: Template) -> Node:
         people.update(outer)
 
     return write
-
-
-def _function(name: str, inner: Template) -> Node:
-    if name in _OF_WHOLE_TEXT:
-        return lambda scene: scene.pieces.append(_OF_WHOLE_TEXT[name](scene.spell(inner)))
-    if name in _OF_EACH_PIECE:
-        return lambda scene: scene.write_changed(inner, _OF_EACH_PIECE[name])
-    shift = _SHIFTS[name]
-    return lambda scene: shift(scene, inner)
-
-
-def _earlier_message(scene: Scene, inner: Template) -> None:
-    scene.sent -= 2
-    scene.write(inner)
-    scene.sent += 2
-
-
-def _earlier_occasion(scene: Scene, inner: Template) -> None:
-    outer = scene.occasion, scene.chosen
-    scene.occasion, scene.chosen = Occasion(outer[0].today - scene.draws.between(60, 120), {}), {}
-    scene.write(inner)
-    scene.occasion, scene.chosen = outer
-
-
-def _other_people(scene: Scene, inner: Template) -> None:
-    outer, scene.cast = scene.cast, Cast(scene.day(0), scene.draws)
-    _earlier_occasion(scene, inner)
-    scene.cast = outer
-
-
-_SHIFTS = {"earlier": _earlier_message, "before": _earlier_occasion, "others": _other_people}
-
-
-def _tick(scene: Scene, most: int) -> str:
-    scene.seconds += scene.draws.between(1, most)
-    minutes, second = divmod(scene.seconds, 60)
-    return f"{minutes // 60 % 24:02}:{minutes % 60:02}:{second:02}"
-
-
-_CLOCKS: dict[str, Node] = {
-    "clock": lambda scene: scene.pieces.append(_tick(scene, 100)[:5]),
-    "time": lambda scene: scene.pieces.append(
-        f"{scene.draws.between(8, 18):02}:{scene.word() % 60:02}"
-    ),
-    "stamp": lambda scene: scene.write_marked(f"{scene.day(0)}T{_tick(scene, 40)}Z", "timestamp"),
-}
