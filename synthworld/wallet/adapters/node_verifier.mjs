@@ -73,7 +73,7 @@ async function answer(presentation, policy) {
       }
     }
   } catch (error) {
-    const reason = String(error).slice(0, 200);
+    const reason = [...String(error)].slice(0, 200).join("");
     const hasCrashed = CRASHES.some((kind) => error instanceof kind);
     return hasCrashed
       ? { decision: null, reason: `It crashed: ${reason}` }

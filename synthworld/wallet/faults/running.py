@@ -38,7 +38,7 @@ def _word(outcome: Outcome, answer: Answer) -> str | None:
 
 def _verified(system: Any, policy: Policy) -> Callable[[Presentation, Answer], Outcome]:
     """What a verifier does that only lacks a check follows from the stored truth."""
-    if system.__name__ == "Lacking":
+    if issubclass(system, verifiers.Lacking):
         return lambda _, a: Outcome("allow" if system.lacks >= set(a.broken) else "deny", None)
     verify = system(policy).verify
     return lambda case, answer: Verification(presentation_id=case.id, **verify(case)).outcome(

@@ -16,8 +16,12 @@ FAULTS = Catalogue[type[Verifier]]()
 fault = FAULTS.fault
 
 
+class Lacking(Verifier):
+    """Is sound but for the checks that it `lacks`."""
+
+
 def lacking(*rules: str) -> type[Verifier]:
-    return type("Lacking", (Verifier,), {"lacks": frozenset(rules)})
+    return type("Lacking", (Lacking,), {"lacks": frozenset(rules)})
 
 
 for _name, _rule in CHECKS.items():

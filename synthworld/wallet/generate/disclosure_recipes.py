@@ -122,6 +122,10 @@ _REMARK = e.claims(remark=lambda d: d.scene.hidden("none"))
 FLAWED = [
     *twins(
         "format.compact",
+        {"A tilde is doubled before the key binding JWT": e.sent(lambda sent: [*sent, ""])},
+    ),
+    *twins(
+        "format.compact",
         {
             "The last tilde is missing": _joined(lambda jwt, ds: joined(jwt, ds)[:-1]),
             "A disclosure is empty": _joined(lambda jwt, ds: joined(jwt, ["", *ds])),

@@ -142,5 +142,5 @@ class Draft:
             nonce=self.nonce,
             dcql_query={"credentials": [each.query for each in self.showings] + self.unanswered},
             vp_token={each.kind: [each.text()] for each in self.showings},
-            status_lists={each.uri: each.text() for each in lists if each.is_served},
+            status_lists={each.pointer["uri"]: each.text() for each in lists if each.is_served},
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from synthworld.wallet.generate.drafts import Draft, Recipe
 from synthworld.wallet.generate.issuing import ABSENT, Token
-from synthworld.wallet.generate.world import Signer, new_key
+from synthworld.wallet.generate.world import Authority, Signer, new_key
 from synthworld.worlds.tokens.curves import SeededKey
 from synthworld.worlds.tokens.jws import Jws
 
@@ -89,9 +89,9 @@ def signed_by_a_stranger(place: str, offers_key: bool = False) -> Edit:
     return edit
 
 
-def another_issuer(draft: Draft) -> Any:
-    others = (each for each in draft.scene.trust.authorities.values())
-    return next(each for each in others if each is not draft.main.authority)
+def another_issuer(draft: Draft) -> Authority:
+    authorities = draft.scene.trust.authorities.values()
+    return next(other for other in authorities if other is not draft.main.authority)
 
 
 def noted(fragment: Callable[[Draft], Any]) -> Edit:

@@ -139,14 +139,14 @@ class StatusList:
     """The credential's entry is at `index`. Of the others, about half are revoked."""
 
     def __init__(self, authority: Authority, now: int, draws: Draws) -> None:
-        self.uri = f"{authority.url}/status/{draws.word():08x}"
+        uri = f"{authority.url}/status/{random_bytes(draws, 2).hex()}"
         self.is_served, self.bits = True, 2
         self.index = draws.between(2, LIST_BYTES - 1)
         self.statuses = {self.index: 0}
-        self.pointer: Json = {"idx": self.index, "uri": self.uri}
+        self.pointer: Json = {"idx": self.index, "uri": uri}
         self._noise = int.from_bytes(random_bytes(draws, LIST_BYTES // 4))
         times = {"iat": now - draws.between(DAY // 4, DAY // 2), "exp": now + DAY}
-        self.token = _issued(authority, "statuslist+jwt", {"sub": self.uri} | times)
+        self.token = _issued(authority, "statuslist+jwt", {"sub": uri} | times)
 
     def text(self) -> str:
         mask = (1 << self.bits) - 1

@@ -70,12 +70,7 @@ ISSUER = [
         both=e.unbound,
         uses=("support.unbound",),
     ),
-    *twins(
-        "issuer.critical",
-        {"An unknown header is critical": e.header(crit=["tier"])},
-        both=e.header(tier="gold"),
-        uses=("support.extensions",),
-    ),
+    *twins("issuer.critical", {"An unknown header is critical": e.header(crit=["tier"], tier=1)}),
     *twins(
         "issuer.trusted",
         {
@@ -191,7 +186,7 @@ def _replaced(change: str, text: str) -> Recipe[Draft]:
         holder, claims = d.scene.holder, d.main.credential.claims
         if change in CHANGED_BY:
             day = next(each.on for each in holder.person.changes if each.kind == change)
-            claims |= concealed(holder.outdated(change), d.scene.draws)
+            claims |= concealed(holder.facts_before(d.main.kind, day), d.scene.draws)
             claims["iat"] = claims["nbf"] = seconds(day) - DAY
             d.main.ask(*(each["path"] for each in d.main.query["claims"]))
         else:
@@ -209,6 +204,15 @@ def _replaced(change: str, text: str) -> Recipe[Draft]:
 def _status(rule: str, text: str, edits: dict[str, Any]) -> Recipe[Draft]:
     return Recipe(rule, (e.SOUND, text), needs=("identity",), **edits)
 
+
+def _own_list(d: Draft) -> None:
+    """Where twins' lists differ, so do their addresses, since a verifier may cache a list."""
+    listed = d.main.status
+    assert listed
+    listed.pointer["uri"] = listed.token.claims["sub"] = f"{listed.pointer['uri']}-{d.nonce[:8]}"
+
+
+_OWN_LIST: dict[str, Any] = {"both": _own_list, **_WITH_STATUS}
 
 STATUS = [
     _replaced("move", "a move"),
@@ -228,7 +232,7 @@ STATUS = [
     *twins(
         "status.available",
         {"The list cannot be fetched": e.setting("main.status", is_served=False)},
-        **_WITH_STATUS,
+        **_OWN_LIST,
     ),
     *twins(
         "status.signature",
@@ -239,7 +243,7 @@ STATUS = [
                 LIST, lambda d: e.another_issuer(d).current
             ),
         },
-        **_WITH_STATUS,
+        **_OWN_LIST,
     ),
     *twins(
         "status.form",
@@ -251,7 +255,7 @@ STATUS = [
                 status_list={"bits": 3, "lst": _EMPTY_LIST}
             ),
         },
-        **_WITH_STATUS,
+        **_OWN_LIST,
     ),
     *twins(
         "status.subject",
@@ -261,11 +265,9 @@ STATUS = [
             ),
             "The list has no sub": e.list_claims(sub=ABSENT),
         },
-        **_WITH_STATUS,
+        **_OWN_LIST,
     ),
-    *twins(
-        "status.expiry", {"The list has expired": e.list_claims(exp=after(-HOUR))}, **_WITH_STATUS
-    ),
+    *twins("status.expiry", {"The list has expired": e.list_claims(exp=after(-HOUR))}, **_OWN_LIST),
     *twins(
         "status.index",
         {

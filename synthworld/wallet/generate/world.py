@@ -104,17 +104,17 @@ class Holder:
         days = date.fromordinal(birthday), *(change.on for change in self.person.changes)
         return seconds(max(days))
 
-    def outdated(self, change: str) -> Json:
-        """The claims that this kind of change replaced."""
-        person = self.person
-        if change == "move":
-            return {"address": _address(person.addresses[1])}
-        if change == "job_change":
-            return {
-                "employer": person.employment[1].organization,
-                "role": person.employment[1].role,
-            }
-        return {"family_name": next(c.previous for c in person.changes if c.kind == change)}
+    def facts_before(self, kind: str, day: date) -> Json:
+        """With each change of that day or later undone."""
+        person, facts = self.person, dict(self.facts[kind])
+        for change in (each for each in person.changes if each.on >= day):
+            if change.kind == "name_change":
+                facts["family_name"] = change.previous
+            elif (change.kind, kind) == ("move", "identity"):
+                facts["address"] = _address(person.addresses[1])
+            elif (change.kind, kind) == ("job_change", "employment"):
+                facts |= {"employer": change.previous, "role": person.employment[1].role}
+        return facts
 
     def has(self, need: str) -> bool:
         """A kind of credential, or a kind of change."""

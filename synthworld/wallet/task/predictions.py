@@ -13,6 +13,8 @@ from synthworld.wallet.truth.claims import as_text
 from synthworld.wallet.truth.holder import review
 
 _WORDS = {"accept": "allow", "reject": "deny"}
+_SHOWN = 400
+"""Characters of a system's text in a report."""
 
 
 def _json_text(shape: Any, example: str) -> Any:
@@ -23,7 +25,7 @@ def _json_text(shape: Any, example: str) -> Any:
             text = given if isinstance(given, str) else msgspec.json.encode(given).decode()
             msgspec.json.decode(text, type=shape)
         except (TypeError, ValueError, RecursionError):
-            raise ValueError(f"must be an object, or JSON text, such as {example}") from None
+            raise ValueError(f"must be an object by query id, such as {example}") from None
         return text
 
     return BeforeValidator(as_json, json_schema_input_type=str | dict[str, Any])
@@ -60,14 +62,15 @@ class Verification(PredictionRow):
     )
 
     def outcome(self, case: Presentation, answer: Answer) -> Outcome:
-        is_exact, remark = None, self.reason or ""
+        is_exact, remark = None, (self.reason or "")[:_SHOWN]
         if self.claims and self.decision == answer.expected == "allow":
             given = json.loads(self.claims, parse_float=_number)
             if answer.rule != "claims.cleanup":  # so that this slip hides no other
                 for payload in given.values():
                     payload.pop("_sd_alg", None)
-            is_exact = as_text(given) == answer.claims
-            remark = remark if is_exact else f"It gave {as_text(given)} for {answer.claims}."
+            is_exact = (text := as_text(given)) == answer.claims
+            if not is_exact:
+                remark = f"It gave {text[:_SHOWN]} for {answer.claims[:_SHOWN]}."
         return Outcome(self.decision, is_exact, remark, tuple(names_in(self.left_to_caller)))
 
 
@@ -96,4 +99,4 @@ class Selection(PredictionRow):
         told = [f"It lacks {each}." for each in lacking]
         told += [f"It discloses {each} needlessly." for each in excess]
         is_useless = bool(lacking) and answer.expected == "allow"
-        return Outcome("deny" if is_useless else "allow", not excess, " ".join(told))
+        return Outcome("deny" if is_useless else "allow", not excess, " ".join(told)[:_SHOWN])

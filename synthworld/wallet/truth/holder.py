@@ -154,12 +154,12 @@ def review(request: Request, vp_token: VpToken) -> Review:
 
 
 def _parts(presentation: str) -> tuple[str, set[str]]:
-    """A key binding JWT is not looked at, and what cannot be read matches no credential."""
+    """A key binding JWT is not looked at, and what is malformed matches no credential."""
     try:
         jwt, disclosures, _ = split(presentation)
     except Malformed:
         return "", set()
-    return jwt, set(disclosures)
+    return jwt if len(set(disclosures)) == len(disclosures) else "", set(disclosures)
 
 
 def _named(disclosures: Iterable[str], places: Mapping[str, Any]) -> str:
