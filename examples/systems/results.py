@@ -1,6 +1,7 @@
 """`python -m examples.systems.results` rewrites docs/results.md. It needs every engine."""
 
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from subprocess import check_output
@@ -20,12 +21,13 @@ ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "results.md"
 REDACTORS = "\n## Redactors\n"
 """Opens the last section, which `examples.redactors.results` writes."""
+PAGE = ROOT / "docs" / "results.md"
 COLUMNS = 4
 INTRODUCTION = """# Results
 
 Real systems and baselines (in italics) on the golden benchmarks.
 `python -m examples.systems.results` writes this page. It needs the extras and the programs that
-the scripts in `.ci/` install.
+the scripts in `.ci/` install. With the names of families after it, it rewrites only their rows.
 
 Each bold row names a golden, the start of its public digest, and the metrics below it. Brackets
 hold the 95% Wilson interval, where a metric is a proportion. It treats cases as independent,
@@ -34,6 +36,9 @@ which twins and pairs are not, and it says nothing about real traffic.
 Cedar, OPA, Casbin and Cerbos run policies that we wrote, so a score shows that an engine can
 express these rules, and that it agrees with our truth. [Casbin's misses](systems.md#engines) are
 the rules that its matchers cannot state. Cerbos is asked through AuthZEN.
+
+Most false allows of the SD-JWT libraries are checks that they
+[leave to their caller](wallet-rules.md#real-libraries), and are no bugs of theirs.
 """
 
 
@@ -87,19 +92,29 @@ def rows(family: Family, golden: str, scratch: str, cerbos_url: str) -> Iterator
         yield from ([name, *map(cell, metrics)] for name, metrics in scores.items())
 
 
+def stored_rows(family: Family) -> Iterator[list[str]]:
+    """The page's rows under this family's goldens."""
+    golden = ""
+    for line in PAGE.read_text(encoding="utf-8").splitlines():
+        if line.startswith("| **"):
+            golden = line.split("**")[1].partition(",")[0]
+        if golden in family.goldens and line.startswith("| "):
+            yield [cell.strip() for cell in line.strip("|").split("|")]
+
+
 def main() -> None:
     os.environ["PATH"] += f"{os.pathsep}{ROOT / '.tools' / 'bin'}"
+    chosen = [registry.family(name).name for name in sys.argv[1:]] or registry.family_names()
+    lines: list[list[str]] = []
     with TemporaryDirectory() as scratch, cerbos() as url:
-        lines = [
-            row
-            for family in registry.families()
-            if family.tasks and family.name != "redaction"
-            for golden in reversed(family.test_goldens)
-            for row in rows(family, golden, scratch, url)
-        ]
+        for family in registry.families():
+            if family.name not in chosen:
+                lines += stored_rows(family)
+            elif family.tasks:
+                for golden in reversed(family.test_goldens):
+                    lines += rows(family, golden, scratch, url)
     table = markdown_table(["System", "Scores", *[""] * (COLUMNS - 1)], lines)
-    kept = "".join(PAGE.read_text(encoding="utf-8").partition(REDACTORS)[1:])
-    PAGE.write_text(f"{INTRODUCTION}\n{table}\n{kept}", encoding="utf-8")
+    PAGE.write_text(f"{INTRODUCTION}\n{table}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

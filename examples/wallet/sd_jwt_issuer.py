@@ -20,7 +20,7 @@ NONCE, AUDIENCE = "n" * 64, "x509_san_dns:bank.example.net"
 
 def concealed(facts: dict[str, Any]) -> dict[Any, Any]:
     """The same claims are hidden as in our plain credentials."""
-    found = {}
+    found: dict[Any, Any] = {}
     for name, value in facts.items():
         if isinstance(value, dict):
             found[name] = concealed(value)

@@ -80,12 +80,14 @@ def test_a_crash_of_a_library_is_no_rejection(installed, trial):
 def test_the_score_falls_when_a_librarys_own_check_is_off(
     installed, trial, tmp_path, name, folder, file, check, rule
 ):
-    source = libraries.INSTALLED / folder
-    changed = shutil.copytree(source, tmp_path / source.name) / file
+    source, copy = libraries.INSTALLED / folder, tmp_path / "node_modules"
+    changed = shutil.copytree(source, copy / source.name) / file
+    for other in set(source.parent.iterdir()) - {source}:
+        (copy / other.name).symlink_to(other)
     text = changed.read_text(encoding="utf-8")
     changed.write_text(text.replace(check, "0"), encoding="utf-8")
     interpreter = libraries.CURRENT[name]["command"][-1]
-    paths = f"PYTHONPATH={tmp_path}", f"NODE_PATH={tmp_path}:{source.parent}"
+    paths = f"PYTHONPATH={copy}", f"NODE_PATH={copy}"
     report = trial.run(name, command=("env", *paths, interpreter))
     assert any(each.rule == rule and each.observed == "allow" for each in report.failures)
 
