@@ -1,4 +1,4 @@
-"""`python -m examples.systems.results` rewrites docs/results.md. It needs every engine."""
+"""`python -m examples.systems.results` rewrites the first table of docs/results.md."""
 
 import os
 import sys

@@ -61,7 +61,9 @@ def wrong_case(case: Failure, field: str | None = None) -> str:
 
 
 def _brief(value: object) -> str:
-    """A list, with each id in it cut short."""
+    """A span by its text, and a list with each id in it cut short."""
+    if isinstance(value, dict) and value.keys() >= {"start", "end", "text"}:
+        return f"“{' '.join(str(value['text']).split())}”"
     if not isinstance(value, list | tuple):
         return str(value)
     return f"[{', '.join(short(_brief(each)) for each in value)}]"

@@ -41,14 +41,15 @@ class RedactionView(EvidenceView):
 
     def note(self, failure: Failure, names: Names) -> Note:
         """The figure underlines what the system removed."""
-        document, true = names.items[failure.id], failure.expected
-        text, place = str(document.facts["content"]), range(true["start"], true["end"])
-        if failure.field == "text":
-            said, wanted = f"removed “{true['text']}”", "ordinary text"
+        document, is_loss = names.items[failure.id], failure.field == "text"
+        span = failure.expected if is_loss else failure.observed
+        text, place = str(document.facts["content"]), range(span["start"], span["end"])
+        if is_loss:
+            said, wanted = f"removed “{span['text']}”", "ordinary text"
             figure = Excerpt.of(text, range(0), place)
         else:
-            said = failure.observed and f"left “{failure.observed['text']}”"
-            wanted = f"{words(true['label'])} “{true['text']}”"
+            said = f"left “{span['text']}”"
+            wanted = f"{words(span['label'])} “{text[place.start : place.stop]}”"
             figure = Excerpt.of(text, place, _removed(failure, place))
         return Note(document.label, wanted, said, case=failure.id, figure=figure)
 

@@ -21,8 +21,7 @@ from tests.redaction.redactors import STYLES, replaced
 
 TASK = registry.task("redaction")[1]
 RATES = "leak_rate", "over_redaction_rate", "people_protected_rate"
-EVERYTHING = os.environ.get("SYNTHWORLD_ALL_SEEDS")
-SEEDS = range(1, 21 if EVERYTHING else 3)
+SEEDS = range(int(os.environ.get("SYNTHWORLD_TEST_SEEDS", "2")))
 
 
 class Bench:
@@ -272,7 +271,7 @@ def whole(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", FAULTS if EVERYTHING else list(FAULTS)[5::6])
+@pytest.mark.parametrize("name", FAULTS if len(SEEDS) > 2 else list(FAULTS)[5::6])
 def test_a_fault_is_named_from_the_text_that_it_leaves(whole, name):
     def answer(document, spans):
         text = list(document.text)

@@ -12,7 +12,8 @@ GLOSSARY = Glossary(
         "over_redaction_rate": "The share of the other words and numbers that is lost.",
         "direct_leak_rate": "The leak rate among the values that identify by themselves.",
         "people_protected_rate": "The share of people of whom no direct identifier is left.",
-        "look_alike_redaction_rate": "The share of look-alikes, such as order numbers, lost.",
+        "look_alike_redaction_rate": "The share of the look-alikes, such as order numbers, that"
+        " lose a word.",
         **EXACT_MEANINGS,
         "detection": "Every kind of personal data is found, in every language and form.",
         "mentions": "Every mention of a value is removed.",

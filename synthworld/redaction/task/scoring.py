@@ -127,7 +127,7 @@ def _leaks(each: Judged, chosen: Collection[str], counts: _Counts) -> Iterator[W
 
 def _leak_case(each: Judged, span: Span, leak: Leak, within: Within) -> WrongCase:
     text, is_whole = each.document.text, size(leak.left) == size(span.parts)
-    left = span.text if is_whole else " ".join(text[start:end] for start, end in leak.left)
+    left = span.text if is_whole else " … ".join(text[start:end] for start, end in leak.left)
     if each.answer is None:
         why = "the document has no answer"
     elif leak.elsewhere:
@@ -138,8 +138,9 @@ def _leak_case(each: Judged, span: Span, leak: Leak, within: Within) -> WrongCas
         id=each.document.id,
         kind="value_left" if is_whole else "part_left",
         field="value",
-        expected={"label": span.label, "start": span.start, "end": span.end, "text": span.text},
-        observed=each.answer and {"text": left, "left": [list(part) for part in leak.left]},
+        expected="removed",
+        observed={"label": span.label, "start": span.start, "end": span.end, "text": left}
+        | {"left": [list(part) for part in leak.left]},
         why=why,
         spoils=(LEAK, DIRECT_LEAK, PROTECTED) if span.direct else (LEAK,),
         within=within,
@@ -178,7 +179,7 @@ def _loss_case(document: Document, words: Sequence[Range]) -> WrongCase:
         kind="text_lost",
         field="text",
         expected={"start": start, "end": end, "text": document.text[start:end][:_MAX_QUOTED]},
-        observed={"words_lost": len(words)},
+        observed="removed",
         why="it is not personal data",
         spoils=(OVER_REDACTION,),
         within=_of_document(document),
