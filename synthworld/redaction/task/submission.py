@@ -61,10 +61,16 @@ class Redaction(PredictionRow):
         return answer_fields(row) | ({} if id is None else {"id": id})
 
 
+def _masks_nothing(span: Any) -> bool:
+    return isinstance(span, dict) and "start" in span and span["start"] == span.get("end")
+
+
 def answer_fields(row: Mapping[str, Any]) -> dict[str, Any]:
     """Of a row, or a tool's reply. One that is a single span may quote that span as `text`."""
     spans = shapes.spans_of_row(row, "label")
     is_quoting = spans is not None and (shapes.listed_spans(row) is None or "ents" in row)
+    if isinstance(spans, list):
+        spans = [span for span in spans if not _masks_nothing(span)]
     output = next((row[key] for key in OUTPUT_KEYS if row.get(key) is not None), None)
     fields = {
         "text": None if is_quoting else row.get("text"),
