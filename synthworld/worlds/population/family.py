@@ -7,7 +7,7 @@ from synthworld.core.family import lazy_within
 
 shared = lazy_within(__package__)
 
-VERSION = "1.1.0"
+VERSION = "1.2.0"
 """Of all these generators, since each draws on the same people.
 
 Families of one seed and size have the same people, so each golden needs a seed of its own.
