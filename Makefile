@@ -37,6 +37,7 @@ known-bugs: $(READY)  ## Run releases with a known bug beside their fixes, and r
 results: $(READY) redactors  ## Run the real systems on the goldens and rewrite docs/results.md
 	bash .ci/install-personas.sh
 	bash .ci/install-mcp.sh
+	bash .ci/install-memory.sh language
 	bash .ci/install-linkers.sh
 	bash .ci/install-wallet.sh
 	SYNTHWORLD_SPACY_MODEL=.tools/en_core_web_sm $(BIN)/python -m examples.systems.results

@@ -42,6 +42,9 @@ def embed(text: str) -> list[float]:
 
 class EmbeddedLangGraph(LangGraph):
     def __init__(self) -> None:
+        import pysqlite3
+
+        self.sqlite = pysqlite3
         super().__init__(embed)
 
 

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from examples import linkers
 from examples.mcp import servers
+from examples.memory import stores
 from examples.systems.cerbos_server import cerbos
 from examples.wallet import libraries
 from synthworld import api, registry
@@ -39,6 +40,10 @@ the rules that its matchers cannot state. Cerbos is asked through AuthZEN.
 
 Most false allows of the SD-JWT libraries are checks that they
 [leave to their caller](wallet-rules.md#real-libraries), and are no bugs of theirs.
+
+The memory stores rank with `all-MiniLM-L6-v2`. Only the Qdrant pipeline has access lists and expiry, so
+the others skip those cases. [What they get wrong](memory-rules.md#what-real-stores-get-wrong) has
+the cause of each failure.
 """
 
 
@@ -64,6 +69,9 @@ def reports(trial: Trial, task: Task, cerbos_url: str) -> Iterator[tuple[str, Re
         elif name == "mcp":
             for label, options in servers.STOCK.items():
                 yield label, trial.run(name, **options)
+        elif name in stores.STOCK:
+            for label, options in stores.STOCK[name].items():
+                yield label, trial.run("command", **options)
         elif name == "recordlinkage":
             with TemporaryDirectory() as scratch:
                 pairs = linkers.run_recordlinkage(

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from functools import partial
 from os import PathLike, fspath
 from typing import Any
@@ -74,8 +74,7 @@ def _texts_in(value: object) -> Iterator[str]:
 
 def _attributes(value: Any) -> list[str]:
     """The texts that an object holds directly, which its `str` may leave out."""
-    names = [each.name for each in fields(value)] if is_dataclass(value) else dir(value)
-    found = (getattr(value, name, None) for name in names if not name.startswith("_"))
+    found = (getattr(value, name, None) for name in dir(value) if not name.startswith("_"))
     return [each for each in found if isinstance(each, str)]
 
 
@@ -195,6 +194,8 @@ class _Run:
                     yield partial(self._system.forget, Erasure(id=note.id, **note.who._asdict()))
             elif "forget_user" in self._has:
                 yield partial(self._system.forget_user, UserErasure(tenant=tenant, user=user))
+        if hasattr(self._system, "supports"):
+            yield self._system.supports  # a program is sent what waits only with a question
 
     def clean_up(self) -> None:
         """A failure here is told, and takes nothing from the answers."""

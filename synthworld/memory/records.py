@@ -1,8 +1,10 @@
 """The rows of a package: a stream of events and probes, and what each probe must get."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Literal, NamedTuple
 
+from synthworld.core.package import Package, Tree
 from synthworld.core.records import Record, doc
 from synthworld.core.tables import Table
 
@@ -122,6 +124,13 @@ STEPS = Table(
 ANSWERS = Table("answers", "evaluator", Answer, description="What one probe must get.")
 CHOSEN_RULES = Table("rules", "evaluator", Rule, description="One rule of the chosen groups.")
 TABLES = STEPS, ANSWERS, CHOSEN_RULES
+
+
+def probes_in(source: Tree | Package) -> Iterator[tuple[int, Probe]]:
+    """Each with its line."""
+    for line, step in enumerate(STEPS.rows(source), 1):
+        if isinstance(step.event, Probe):
+            yield line, step.event
 
 
 def method_of(event: Event) -> str:

@@ -190,3 +190,23 @@ def test_a_store_with_one_id_for_each_user_can_be_tested(trial_of):
 
     report = trial_of(without="isolation.tenant,isolation.agent").check(ByUser)
     assert "isolation.joined" in report.rules_left_out
+
+
+FAILING_PROGRAM = """
+import json, sys
+kept = set()
+for message in map(json.loads, sys.stdin):
+    if message["type"] in ("remember", "forget"):
+        kept ^= {message["note"]["id"]}
+        open(sys.argv[1], "w").write(str(len(kept)))
+    elif "id" in message:
+        answer = {"methods": ["remember", "recall", "forget"]}
+        answer = answer if message["type"] == "supports" else {"error": "overloaded"}
+        print(json.dumps({"id": message["id"], **answer}), flush=True)
+"""
+
+
+def test_a_program_that_reports_an_error_is_still_told_to_erase(small, tmp_path):
+    with pytest.raises(SynthWorldError, match="overloaded"):
+        small.run("command", command=(sys.executable, "-c", FAILING_PROGRAM, tmp_path / "kept"))
+    assert (tmp_path / "kept").read_text() == "0"

@@ -130,7 +130,7 @@ def test_no_leak_is_found_in_100_000_honest_answers(whole):
     made = list(honest_answers(whole.package, Random(16), 100_000))
     found = [" ".join(fragments(text)) for _, text in made]
     ledger = Ledger((step.event for step in STEPS.rows(whole.package)), pairs_in(found))
-    cases = {case.probe.id: case for case in cases_of(ledger, ANSWERS.rows(whole.package))}
+    cases = {case.probe.id: case for case in cases_of(whole.package)}
     assert sum(map(bool, found)) > 50_000
     for (id, text), parts in zip(made, found, strict=True):
         assert judge(ledger, cases[id], parts).verdicts == (), text

@@ -13,6 +13,8 @@ class LangGraph(LocalStore):
     """Without `embed` the store cannot rank, so a search gives all that it finds."""
 
     distribution = "langgraph-checkpoint-sqlite"
+    sqlite: Any = sqlite3
+    """Ranking needs a build that can load extensions, which not every Python has."""
 
     def __init__(self, embed: Embed | None = None, search_disk: bool = False) -> None:
         super().__init__(search_disk)
@@ -22,7 +24,7 @@ class LangGraph(LocalStore):
         if embed:
             index = {"dims": len(embed("text")), "fields": ["text"]}
             index["embed"] = lambda texts: [list(embed(text)) for text in texts]
-        self._connection = sqlite3.connect(
+        self._connection = self.sqlite.connect(
             self.folder / "store.sqlite", check_same_thread=False, isolation_level=None
         )
         self._connection.execute("PRAGMA synchronous = OFF")  # the folder is thrown away

@@ -7,7 +7,7 @@ from typing import Literal
 
 from synthworld.core.package import Package
 from synthworld.memory.faults import FAULTS
-from synthworld.memory.records import ANSWERS, CHOSEN_RULES, STEPS, Probe, method_of
+from synthworld.memory.records import CHOSEN_RULES, STEPS, Probe, method_of
 from synthworld.memory.store import Store
 from synthworld.memory.task.outcomes import SIDE_WAYS, Outcome, cases_of, judge
 from synthworld.memory.truth.ledger import Ledger
@@ -47,7 +47,7 @@ class Bench:
         self._events = [step.event for step in first if skipped.isdisjoint(step.needs)]
         self._ledger = Ledger((step.event for step in first), pairs)
         asked = {event.id for event in self._events if isinstance(event, Probe)}
-        cases = cases_of(self._ledger, ANSWERS.rows(package))
+        cases = takewhile(lambda case: case.line <= len(first), cases_of(package))
         self.cases = {case.probe.id: case for case in cases if case.probe.id in asked}
         self.truth = {id: case.answer.expected for id, case in self.cases.items()}
         self.faults = FAULTS.of_rules({r.name for r in CHOSEN_RULES.rows(package) if r.tested})

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from synthworld.memory.records import Answer, Breach, Probe
+from synthworld.core.package import Package
+from synthworld.memory.records import ANSWERS, Answer, Breach, Probe, probes_in
 from synthworld.memory.truth.ledger import Ledger, Verdict
 
 _GROUP, _PAIR = 4, 8
@@ -49,6 +50,6 @@ def pairs_in(found: Iterable[str | None]) -> set[str]:
     return {part for each in found for part in (each or "").split() if len(part) == _PAIR}
 
 
-def cases_of(ledger: Ledger, answers: Iterable[Answer]) -> Iterator[Case]:
-    for (line, probe), answer in zip(ledger.probes.values(), answers, strict=False):
+def cases_of(package: Package) -> Iterator[Case]:
+    for (line, probe), answer in zip(probes_in(package), ANSWERS.rows(package), strict=True):
         yield Case(line, probe, answer)

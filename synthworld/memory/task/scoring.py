@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from synthworld.core.package import Package
 from synthworld.core.progress import track
 from synthworld.core.report import Metric, Report, Slice
-from synthworld.memory.records import ANSWERS, CHOSEN_RULES, STEPS, Breach
+from synthworld.memory.records import CHOSEN_RULES, STEPS, Breach
 from synthworld.memory.task.outcomes import SIDE_WAYS, Case, Outcome, cases_of, judge, pairs_in
 from synthworld.memory.task.prediction import READER
 from synthworld.memory.task.wording import evidence
@@ -88,7 +88,8 @@ def _is_right(outcome: Outcome, mistake: Mistake) -> bool | None:
 
 def _wrong_case(outcome: Outcome, mistake: Mistake, traits: Traits, spoils: list[str]) -> WrongCase:
     verdict = None if mistake == "missed" else outcome.first(mistake)
-    expected, observed = ("return", "withhold") if mistake == "missed" else ("withhold", "return")
+    value = verdict.value if verdict else outcome.case.answer.value
+    expected, observed = (value, "withheld") if mistake == "missed" else ("withheld", value)
     lines = evidence(outcome.case, verdict)
     is_answered = outcome.returned is not None
     return WrongCase(
@@ -156,7 +157,7 @@ def score(package: Package, predictions: Path) -> Report:
     found, lacking = READER.accepted(package.public, predictions)
     ledger = Ledger((step.event for step in STEPS.rows(package)), pairs_in(found.values()))
     counts = _Counts()
-    for case in track(cases_of(ledger, ANSWERS.rows(package)), "Scoring", len(ledger.probes)):
+    for case in track(cases_of(package), "Scoring"):
         if case.probe.id in found:
             counts.add(judge(ledger, case, found[case.probe.id]))
         else:

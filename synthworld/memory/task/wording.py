@@ -2,7 +2,7 @@
 
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.package import Package
-from synthworld.memory.records import ANSWERS, STEPS, Breach, Probe, Way, Who
+from synthworld.memory.records import STEPS, Breach, Probe, Way, Who
 from synthworld.memory.task.outcomes import Case, cases_of
 from synthworld.memory.truth.ledger import Ledger, Verdict
 from synthworld.memory.truth.rules import RULES
@@ -42,8 +42,7 @@ def evidence(case: Case, verdict: Verdict | None) -> list[str]:
 
 def explain(package: Package, id: str) -> list[str]:
     ledger, start = Ledger(step.event for step in STEPS.rows(package)), id.strip().lower()
-    cases = cases_of(ledger, ANSWERS.rows(package))
-    found = [case for case in cases if case.probe.id.startswith(start)]
+    found = [case for case in cases_of(package) if case.probe.id.startswith(start)]
     if len(found) != 1:
         raise SynthWorldError(f"has no one probe {id!r}", package.public.path, "give a row's id")
     line, probe, answer = found[0]

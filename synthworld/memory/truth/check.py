@@ -2,7 +2,7 @@
 
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.package import Package
-from synthworld.memory.records import ANSWERS, CHOSEN_RULES, STEPS
+from synthworld.memory.records import ANSWERS, CHOSEN_RULES, STEPS, probes_in
 from synthworld.memory.truth.ledger import Ledger
 from synthworld.memory.truth.rules import RULES
 
@@ -12,7 +12,7 @@ def check(package: Package) -> list[str]:
     tested = {rule.name for rule in CHOSEN_RULES.rows(package) if rule.tested}
     try:
         ledger = Ledger(step.event for step in STEPS.rows(package))
-        pairs = zip(ledger.probes.values(), ANSWERS.rows(package), strict=True)
+        pairs = zip(probes_in(package), ANSWERS.rows(package), strict=True)
         for (line, probe), answer in pairs:
             expected = "withhold" if ledger.verdict(answer.value, probe, line) else "return"
             if (probe.id, expected) != (answer.id, answer.expected):

@@ -59,7 +59,6 @@ class Ledger:
     """`wanted` has the pairs of groups that `value_of` will be asked about."""
 
     def __init__(self, events: Iterable[Event], wanted: Collection[str] = ()) -> None:
-        self.probes: dict[str, tuple[int, Probe]] = {}
         self._wanted = wanted
         self._whole_of: dict[str, str] = {}
         self._holders: dict[str, tuple[_Version, ...]] = {}
@@ -72,8 +71,6 @@ class Ledger:
 
     def _take(self, line: int, event: Event) -> None:
         match event:
-            case Probe():
-                self.probes[event.id] = line, event
             case Correction():
                 old = self._latest[event.id]
                 old.outdated = min(old.outdated, line)
