@@ -41,9 +41,9 @@ the rules that its matchers cannot state. Cerbos is asked through AuthZEN.
 Most false allows of the SD-JWT libraries are checks that they
 [leave to their caller](wallet-rules.md#real-libraries), and are no bugs of theirs.
 
-The memory stores rank with `all-MiniLM-L6-v2`. Only the Qdrant pipeline has access lists and expiry, so
-the others skip those cases. [What they get wrong](memory-rules.md#what-real-stores-get-wrong) has
-the cause of each failure.
+The memory stores rank with `all-MiniLM-L6-v2`. Only the Qdrant pipeline has access lists and
+expiry, so the others skip those cases. Each of their failures is
+[traced to its cause](memory-rules.md#what-real-stores-get-wrong).
 """
 
 
