@@ -20,6 +20,7 @@ OPENED = None if os.environ.get("SYNTHWORLD_EVERY_LINK") else 4
 
 _FOLLOW_COUNTS = """async () => {
   const seen = {lists: [], cases: new Set(), flaws: []};
+  document.querySelector("main").style.display = "none"; // laying out each list is most of the cost
   for (const link of document.querySelectorAll('a[href^="#"]')) {
     const shown = new Promise((done) => addEventListener("hashchange", done, {once: true}));
     const isNew = link.hash !== location.hash;
