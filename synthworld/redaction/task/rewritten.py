@@ -6,7 +6,6 @@ agree by chance and no reader could tell which, so more must be left. Each value
 for in all the text that is new or has moved.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,22 +13,20 @@ from dataclasses import dataclass, field
 from itertools import compress, groupby
 
 from synthworld.redaction.records import Span
-from synthworld.redaction.task.alignment import MIN_GLUED, UNPAIRED, Alignment, piece
+from synthworld.redaction.task.alignment import UNPAIRED, Alignment, piece
 from synthworld.redaction.task.outcome import Leak, Outcome, Range, after_masking, size
+from synthworld.redaction.task.search import MIN_NUMBER, MIN_WORD, Words, is_untouched
 from synthworld.redaction.task.tokens import (
     Tokens,
-    folded,
     is_mask,
     placeholder_words,
     with_plain_masks,
 )
 
-MIN_WORD = 3
-"""The letters of a word that identifies by itself."""
-MIN_NUMBER = 4
-"""Likewise the digits of a number."""
 _FILLERS = "*#•●■█_-? "
 """No letter or digit is among them, since it could hide itself."""
+_REACH = 20
+"""Tokens before a value among which one that is kept tells where its replacement starts."""
 _MIN_HASH = 8
 _NEARLY_ALL = 0.9
 """What must be left of a value among made-up digits."""
@@ -44,14 +41,6 @@ class _Stretch:
     words: list[int] = field(default_factory=list)
     has_new_words: bool = False
     has_new_digits: bool = False
-
-
-@dataclass
-class _Words:
-    """Some words of the output, to be searched. `joined` has those in a row without separators."""
-
-    keys: set[str]
-    joined: str
 
 
 def after_rewriting(
@@ -95,20 +84,24 @@ class _Comparison:
         moved, strays = self._moved_words()
         replacing = {at for span in self.spans for at in self._replacement(span)}
         of_values = [at for at, old in enumerate(self.source) if old >= 0 and self.personal[old]]
-        new = self._searchable(strays)
-        added = self._searchable([at for at in strays if at not in replacing])
-        anywhere = self._searchable(sorted([*strays, *of_values]))
+        new = Words(self.new, strays)
+        added = Words(self.new, [at for at in strays if at not in replacing])
+        anywhere = Words(self.new, sorted([*strays, *of_values]))
         leaks = {}
         for position, span in enumerate(self.spans):
             if left := self._left_in_place(span):
                 leaks[position] = Leak(left)
                 continue
-            left = self._found(span, anywhere if self._is_rewritten(span) else added)
-            if not left and (self._is_all_in(span, new) or self._is_untouched(span)):
+            left = (anywhere if self._is_rewritten(span) else added).found_of(span)
+            if not left and (new.have_all_of(span) or self._is_untouched(span)):
                 left = list(span.parts)
             if left:
                 leaks[position] = Leak(left, elsewhere=True)
         return Outcome(leaks, [self.old.span(at) for at in sorted(self.lost - moved)])
+
+    def _is_untouched(self, span: Span) -> bool:
+        is_like_a_mask = self.has_crosses and not span.text.strip("X. ")
+        return not is_like_a_mask and is_untouched(span.text, self.text, self.output)
 
     def _is_whole(self, old: int) -> bool:
         new = self.target[old]
@@ -154,7 +147,7 @@ class _Comparison:
         tokens = self._tokens_of(span)
         places = [self.target[at] for at in tokens]
         before, after = tokens.start - 1, tokens.stop
-        while before >= 0 and self.target[before] == UNPAIRED and tokens.start - before < 20:
+        while before >= 0 and self.target[before] == UNPAIRED and tokens.start - before < _REACH:
             before -= 1
         if before < 0 or self.target[before] != UNPAIRED:
             places.append(self.target[before] + 1 if before >= 0 else 0)
@@ -211,7 +204,7 @@ class _Comparison:
             if stands_out and max(longest, count if 2 * count >= whole else 0) >= MIN_NUMBER:
                 return kept
         there = [at for stretch in stretches for at in stretch.words]
-        return list(span.parts) if self._is_all_in(span, self._searchable(there)) else []
+        return list(span.parts) if Words(self.new, there).have_all_of(span) else []
 
     def _moved_words(self) -> tuple[set[int], list[int]]:
         """The lost words that turn up elsewhere, and the new words that those do not account for.
@@ -238,44 +231,6 @@ class _Comparison:
             if not (is_ordinary or is_label or is_mask(key)):
                 strays.append(new)
         return moved, strays
-
-    def _searchable(self, places: Sequence[int]) -> _Words:
-        joined, before = [], UNPAIRED
-        for at in places:
-            joined.append(("" if at - before <= 2 else " ") + self.new.keys[at])
-            before = at
-        return _Words({self.new.keys[at] for at in places}, "".join(joined))
-
-    def _parts(self, span: Span) -> list[str]:
-        return [folded(self.text[start:end]) for start, end in span.parts]
-
-    def _is_all_in(self, span: Span, words: _Words) -> bool:
-        """Whether all that identifies is there in a row, however it is spaced."""
-        parts = self._parts(span)
-        whole = "".join(parts)
-        if len(whole) < MIN_GLUED or (len(parts) == 1 and whole.isalpha()):
-            return len(whole) >= MIN_WORD and whole in words.keys
-        return whole in words.joined
-
-    def _is_untouched(self, span: Span) -> bool:
-        """Whether the output has the very value as often as the original. An age may by chance."""
-        if span.text not in self.output or (span.text.isdigit() and len(span.text) < MIN_NUMBER):
-            return False
-        if self.has_crosses and not span.text.strip("X. "):
-            return False
-        alone = re.compile(rf"(?<![^\W_]){re.escape(span.text)}(?![^\W_])")
-        return len(alone.findall(self.output)) >= len(alone.findall(self.text)) > 0
-
-    def _found(self, span: Span, words: _Words) -> list[Range]:
-        """All of a value, a word of a name, or a long part of another direct identifier."""
-        if not words.keys:
-            return []
-        parts = self._parts(span)
-        if self._is_all_in(span, words) or words.keys.issuperset(parts):
-            return list(span.parts)
-        shortest = MIN_WORD if span.label == "person_name" else MIN_GLUED
-        there = (part in words.keys and len(part) >= shortest and span.direct for part in parts)
-        return [place for place, is_there in zip(span.parts, there, strict=True) if is_there]
 
 
 def _passes_for_a_number(key: str) -> bool:

@@ -104,7 +104,9 @@ def _gather(public: Tree, submission: Submission[Redaction], **options: Any) -> 
     for id, own in rows.items():
         text, output = texts[id], own[0].redacted_text
         spans = [(span.label, span) for row in own for span in row.spans or ()]
-        if output is None and not (has_spans and _is_echo(own[0].text, text)):
+        if has_spans:
+            output = output or (None if _is_echo(own[0].text, text) else own[0].text)
+        elif output is None:
             output = own[0].text
         echoed += bool(spans and output is None and own[0].text)
         is_listed = spans or output is None or own[0].spans is not None
