@@ -98,7 +98,7 @@ def _failures(predicted: Cited, true: Truth, one_way: Pairs) -> Iterator[WrongCa
     for key in sorted(predicted.keys() ^ true.keys()):
         within = [("edge_kind", str(key[2]))]
         if key in true:
-            kind, why = "missed_edge", "each of the two names the other"
+            kind, why = "missed_edge", f"{' and '.join(sorted(true[key]))} point both ways"
         elif key[:2] in one_way:
             kind, why = "false_edge", "only one of the two names the other"
             within.append(("unilateral_control", "all"))

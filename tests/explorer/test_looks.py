@@ -74,6 +74,8 @@ def test_explorer(tab, site, axe, name):
     tab.goto(site(name).evaluator.as_uri())
     look(tab, audited)
     for link in "#results a", ".card:not(.chosen)":
+        if link != "#results a" and not tab.locator(link).count():
+            break  # a document has no neighbours
         tab.locator(link).first.click()
         look(tab, audited if link == "#results a" else None)
 

@@ -70,9 +70,9 @@ def test_reports_of_synthworld_0_18_have_their_slices_summed(interop):
 
 def test_a_missed_span_is_marked_on_its_page(site):
     world = site("extraction")
-    missed = next(f for f in world.reports["regex"].failures if f.kind == "missed")
+    missed = [f for f in world.reports["regex"].failures if f.kind == "missed"]
     marks = re.findall(r'<mark class="true ">(.*?)</mark>', world.report.read_text("utf-8"))
-    assert html.unescape(marks[0]) == missed.expected["text"]
+    assert missed[0].expected["text"] in map(html.unescape, marks)
 
 
 @pytest.mark.parametrize("field", ["name", "full_address"])

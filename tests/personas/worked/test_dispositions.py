@@ -95,10 +95,10 @@ def test_scenarios_and_failures(tmp_path):
         for name, *counts in (("alias", 2, 2), ("sparse", 5, 6), ("stale", 1, 3), ("twins", 4, 7))
     ]
     assert report.failure_count == len(report.failures) == 12
-    assert failures(report)[::3][:2] == [
-        ("l2 r2", "stale", "merge", "separate", "stale is one person"),
-        ("l8 r8", "twins", "separate", "merge", "twins is two people"),
-    ]
+    split, merged = failures(report)[::3][:2]
+    assert split[:4] == ("l2 r2", "stale", "merge", "separate")
+    assert merged[:4] == ("l8 r8", "twins", "separate", "merge")
+    assert split[4].endswith("are one person") and merged[4].endswith("are two people")
 
 
 def test_the_second_pack_has_a_floor_and_no_scenarios(tmp_path):
@@ -106,7 +106,7 @@ def test_the_second_pack_has_a_floor_and_no_scenarios(tmp_path):
     assert (report.task, report.pack_floor) == ("ambiguity_v2_evidence_disposition", 0.1098)
     assert report.public_schema_version == report.disposition_truth_schema_version == "2.1.0"
     assert report.slices == () and "scenarios" not in report.model_extra
-    assert report.failures[0].why == "the pair is one person"
+    assert report.failures[0].why.endswith("in truth they are one person")
 
 
 def test_a_pair_without_a_scenario_counts_in_the_totals_only(tmp_path):

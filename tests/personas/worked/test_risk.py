@@ -54,9 +54,21 @@ def test_the_report(tmp_path):
     ]
     assert report.failure_count == 3
     assert failures(report) == [
-        ("b", "wrong_score", 16, 20, "its 1 breaches score 16"),
-        ("c", "misband", "low", "critical", "its 1 breaches score 16"),
-        ("d", "misband", "high", "low", "its 4 breaches score 64"),
+        ("b", "wrong_score", 16, 20, "its breaches score 16, and the band “low” is from 1 to 24"),
+        (
+            "c",
+            "misband",
+            "low",
+            "critical",
+            "its breaches score 16, and the band “low” is from 1 to 24",
+        ),
+        (
+            "d",
+            "misband",
+            "high",
+            "low",
+            "its breaches score 64, and the band “high” is from 50 to 74",
+        ),
     ]
     assert report.confusion == [[1, 0, 0, 0, 0], [0, 1, 0, 0, 1], [0] * 5, [0, 1, 0, 0, 0], [0] * 5]
 
