@@ -8,12 +8,13 @@ import numpy
 
 from synthworld.core.package import Package
 from synthworld.core.report import Slice
-from synthworld.entity_resolution.flat import is_hard
 from synthworld.entity_resolution.records import HARD_CASES
-from synthworld.scoring.clusters import Flags, Overlap, numbered, pairs
+from synthworld.scoring.clusters import Flags, Numbers, Overlap, numbered, pairs
 from synthworld.worlds.population import memberships
 
 PACK, NOISE = "adversarial_pack", "noise"
+MISLEADING = "placeholder", "recycled_phone", "same_name", "shared_email", "shared_phone", "twins"
+"""The kinds of noise that make two people look like one."""
 
 
 @dataclass
@@ -49,15 +50,19 @@ def _by_pack(package: Package, overlap: Overlap, found: Sliced) -> None:
         own = overlap.within(at, numpy.repeat(numpy.arange(len(cases)), sizes))
         right, merged, same = own.pair_counts
         found.add(PACK, pack, "false_merge", merged - right, pairs(sizes) - same)
-        found.add(PACK, pack, "false_split", same - right, same)
-        for within, size in (found.merges, own.given), (found.splits, own.true):
-            within[PACK, pack] = numpy.zeros(len(position), bool)
-            within[PACK, pack][at[own.shared < size]] = True
+        found.merges[PACK, pack] = _flags(at[own.shared < own.given], overlap)
+        if pack not in MISLEADING:  # which do nothing to split a person
+            found.add(PACK, pack, "false_split", same - right, same)
+            found.splits[PACK, pack] = _flags(at[own.shared < own.true], overlap)
+
+
+def _flags(positions: Numbers, overlap: Overlap) -> Flags:
+    return numpy.bincount(positions, minlength=len(overlap.records)) > 0
 
 
 def _by_noise(package: Package, overlap: Overlap, found: Sliced) -> None:
-    """Counts the noisy records that are cut off from all others of their person and, in the hard
-    tiers, those that are in a cluster with another person's.
+    """Counts the noisy records that are cut off from all others of their person and, where the
+    noise misleads, those that are in a cluster with another person's.
     """
     noise = memberships.noise(package)
     first, kinds = numbered(noise), defaultdict(list)
@@ -71,7 +76,7 @@ def _by_noise(package: Package, overlap: Overlap, found: Sliced) -> None:
         if support := int((is_noisy & has_company).sum()):
             found.splits[NOISE, kind] = wrong = is_noisy & isolated
             found.add(NOISE, kind, "isolated", int(wrong.sum()), support)
-        if is_hard(package.public):
+        if kind in MISLEADING:
             found.merges[NOISE, kind] = wrong = is_noisy & merged
             found.add(NOISE, kind, "false_merge", int(wrong.sum()), int(is_noisy.sum()))
     found.splits["outcome", "isolated"] = isolated

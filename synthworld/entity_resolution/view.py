@@ -31,6 +31,10 @@ class _FurtherKeys(msgspec.Struct):
 class ResolutionView(RecordsView):
     _has_formats = False
 
+    def caption(self, public: Tree) -> str:
+        cleaned = "Lines join records to the values that they share, once formats are set aside."
+        return cleaned if is_hard(public) else super().caption(public)
+
     def items(self, public: Tree) -> Iterator[Item]:
         self._has_formats = is_hard(public)
         return super().items(public)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from itertools import groupby
 from math import fsum
 from operator import itemgetter
@@ -155,7 +156,7 @@ def judged(scored: Sequence[Pair], true: Labels, threshold: float) -> Judged:
     outcomes = [(probability, true[left] == true[right]) for left, right, probability in scored]
     links = [is_match for probability, is_match in outcomes if probability >= threshold]
     points = list(curve(scored, true))
-    best = max(points, key=lambda point: point.f1, default=None)
+    best = _best(points)
     shown = {*points[:: len(points) // MAX_POINTS + 1], *points[-1:], *filter(None, [best])}
     bins = calibration_bins(outcomes)
     errors = {
@@ -175,6 +176,18 @@ def judged(scored: Sequence[Pair], true: Labels, threshold: float) -> Judged:
         "calibration": bins,
     }
     return Judged(metrics, keys)
+
+
+def _best(points: list[Point]) -> Point | None:
+    """Gives that point the shortest threshold that makes the same clusters, which can be typed."""
+    if not points:
+        return None
+    at = max(range(len(points)), key=lambda at: points[at].f1)
+    exact, floor = points[at].threshold, points[at + 1].threshold if points[at + 1 :] else 0
+    digits = f"{Decimal(repr(exact)):f}"
+    cuts = (float(digits[:end]) for end in range(1, len(digits)))
+    points[at] = points[at]._replace(threshold=next((cut for cut in cuts if cut > floor), exact))
+    return points[at]
 
 
 def _mean_error(name: str, total: float, count: int) -> Metric:

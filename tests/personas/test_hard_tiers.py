@@ -15,6 +15,7 @@ from synthworld.entity_resolution.ceiling import ceiling
 from synthworld.entity_resolution.cleaning import cleaned, repaired
 from synthworld.entity_resolution.config import HardNoise
 from synthworld.entity_resolution.probes import ONE_PERSON, probes
+from synthworld.entity_resolution.slices import MISLEADING
 from synthworld.scoring import pairs
 from synthworld.worlds.population import identifiers, standard
 from synthworld.worlds.population.identity import IDENTITIES, MEMBERSHIPS
@@ -47,9 +48,9 @@ def by_person(package, read):
 
 def test_every_kind_of_noise_is_a_slice_and_a_perfect_answer_has_no_errors(hard, tmp_path):
     report = scored(NAME, hard, tmp_path / "c.json", clusters_of(entities(hard).items()))
-    for outcome in "isolated", "false_merge":
+    for outcome, kinds in ("isolated", HardNoise.model_fields), ("false_merge", MISLEADING):
         sliced = {s.value for s in report.slices if (s.dimension, s.outcome) == ("noise", outcome)}
-        assert sliced == set(HardNoise.model_fields)
+        assert sliced == set(kinds)
     assert {metric.value for metric in report.metrics} == {1}
     assert not any(each.count for each in report.slices)
 
@@ -160,3 +161,12 @@ def test_the_simple_rules_are_diagnosed(system, wanted, hard, tmp_path):
     ran(NAME, system, hard, tmp_path)
     report = api.score(TASK, hard, tmp_path / system, diagnose=True)
     assert wanted <= {suspect.fault for suspect in report.suspects}
+
+
+def test_the_view_links_records_by_a_value_in_any_format(hard):
+    links = {item.key[1]: item.links for item in FAMILY.view().items(hard.public)}
+    days = defaultdict(set)
+    for record in IDENTITIES.rows(hard):
+        if born := cleaned(record).born:
+            days[born] |= {link for link in links[record.id] if link.kind == "date_of_birth"}
+    assert {len(each) for each in days.values()} == {1}

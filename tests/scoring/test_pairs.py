@@ -58,3 +58,12 @@ def test_a_long_curve_is_thinned_and_one_cluster_of_all_is_counted_without_its_p
     assert len(found["curve"]) <= pairs.MAX_POINTS + 2
     assert found["curve"][0]["recall"] == 1
     assert found["best_threshold"] in [point["threshold"] for point in found["curve"]]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "best"),
+    [(0.87448391, 0.2, 0.8), (0.99999971, 0.9999994, 0.9999997), (3.5e-9, 0.0, 3e-9)],
+)
+def test_the_best_threshold_is_short_and_still_the_best(right, wrong, best):
+    scored = [("a", "b", right), ("b", "c", wrong)]
+    assert pairs.judged(scored, {"a": 1, "b": 1, "c": 2}, 0.5).keys["best_threshold"] == best

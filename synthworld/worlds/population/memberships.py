@@ -18,10 +18,12 @@ class _Answers(NamedTuple):
 
 
 def _answers(evaluator: Tree) -> _Answers:
-    rows = list(MEMBERSHIPS.rows(evaluator))
-    return _Answers(
-        {each.record_id: each.entity_id for each in rows}, [each.noise for each in rows]
-    )
+    """Equal lists of noise are held once, which saves half of the memory."""
+    entities, noise, once = {}, [], dict[tuple[str, ...], tuple[str, ...]]().setdefault
+    for each in MEMBERSHIPS.rows(evaluator):
+        entities[each.record_id] = each.entity_id
+        noise.append(once(each.noise, each.noise))
+    return _Answers(entities, noise)
 
 
 def record_ids(public: Tree) -> Sequence[str]:
