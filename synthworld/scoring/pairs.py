@@ -33,7 +33,7 @@ Pair = tuple[str, str, float]
 _Probability = Annotated[float, Field(ge=0, le=1)]
 _PROBABILITIES = TypeAdapter(list[_Probability])
 _HEAD_BYTES = 1 << 16
-_PAIRS = re.compile(rb'unique[\s_-]+id[\s_-]+[lr]\b|match[\s_-]+probability|"pairs"', re.IGNORECASE)
+_PAIRS = re.compile(rb'unique[\s_-]+id[\s_-]+[lr]\b|"pairs"\s*:', re.IGNORECASE)
 
 
 def _no_flag(value: object) -> object:

@@ -123,7 +123,7 @@ def test_a_threshold_is_never_ignored(package, built):
 def test_tables_of_clusters_are_read_alike(package, tmp_path):
     people = clusters_of(entities(package).items())
     rows = [(id, number) for number, ids in enumerate(people) for id in ids]
-    table = pandas.DataFrame(rows, columns=["unique_id", "cluster_id"])
+    table = pandas.DataFrame(rows, columns=["unique_id", "cluster_id"]).assign(match_probability=1)
     table.to_csv(tmp_path / "c.csv")
     for given in table, tmp_path / "c.csv":
         assert api.evaluate(NAME, given, root(package)).failure_count == 0
