@@ -32,6 +32,11 @@ def _share_name(probe: Probe) -> bool:
     return probe.one.display_name == probe.other.display_name
 
 
+def _agree(probe: Probe, *fields: str) -> bool:
+    one, other = probe.clean
+    return all(getattr(one, field) == getattr(other, field) != "" for field in fields)
+
+
 def _differ(probe: Probe, field: str) -> bool:
     one, other = (getattr(each, field) for each in probe.clean)
     return bool(one and other and one != other)
@@ -70,13 +75,13 @@ def merges_households(probe: Probe) -> bool:
 @FAULTS.fault(APART)
 def merges_generations(probe: Probe) -> bool:
     """Takes a name with an address as proof, though a child may have a parent's name."""
-    return _share_name(probe) and _share(probe, "full_address")
+    return _agree(probe, "given", "family", "address")
 
 
 @FAULTS.fault(APART)
 def merges_twins(probe: Probe) -> bool:
     """Takes a family name with a birth date as proof, though twins share both."""
-    return _share(probe, "family_name", "date_of_birth")
+    return _agree(probe, "family", "born")
 
 
 @FAULTS.fault(TOGETHER)

@@ -43,8 +43,8 @@ def is_placeholder(kind: str, value: str) -> bool:
 
 
 def _likenesses(record: IdentityRecord) -> Iterator[tuple[str, Hashable]]:
-    """Values are taken as written, so that a matcher sees them as equal however it cleans them."""
-    fields = record.fields
+    """A single value is taken as written, so that it is equal however a matcher cleans it."""
+    fields, clean = record.fields, cleaned(record)
     yield "a name", record.display_name
     for kind, value in record.fields.items():
         if is_placeholder(kind, value):
@@ -54,11 +54,10 @@ def _likenesses(record: IdentityRecord) -> Iterator[tuple[str, Hashable]]:
             yield likeness, fields[kind]
     if address := fields.get("full_address"):
         yield "an address", address
-        yield "a name and an address", (record.display_name, address)
+        yield "a name and an address", (clean.given, clean.family, clean.address or record.id)
     if born := fields.get("date_of_birth"):
         yield "a birth date", born
-        if family := fields.get("family_name"):
-            yield "a family name and a birth date", (family, born)
+        yield "a family name and a birth date", (clean.family, clean.born or record.id)
 
 
 def _look_alikes(package: Package, true: Labels) -> Iterator[Probe]:

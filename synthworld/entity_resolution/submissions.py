@@ -26,7 +26,8 @@ def _gather(public: Tree, submission: Submission[pairs.ScoredPair]) -> list[pair
 _PAIRS = Reader(pairs.ScoredPair, _gather)
 
 
-def validate(public: Tree, path: Path) -> Validation:
+def validate(public: Tree, path: Path, threshold: float | None = None) -> Validation:
+    """What is valid is so at any threshold."""
     return (_PAIRS if pairs.holds_pairs(path) else assignments.READER).validate(public, path)
 
 

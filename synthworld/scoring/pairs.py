@@ -156,6 +156,7 @@ def judged(scored: Sequence[Pair], true: Labels, threshold: float) -> Judged:
     outcomes = [(probability, true[left] == true[right]) for left, right, probability in scored]
     links = [is_match for probability, is_match in outcomes if probability >= threshold]
     points = list(curve(scored, true))
+    reached = [point.f1 for point in points if point.threshold >= threshold]
     best = _best(points)
     shown = {*points[:: len(points) // MAX_POINTS + 1], *points[-1:], *filter(None, [best])}
     bins = calibration_bins(outcomes)
@@ -174,6 +175,7 @@ def judged(scored: Sequence[Pair], true: Labels, threshold: float) -> Judged:
         "best_threshold": best.threshold if best else None,
         "curve": [{"synthetic": True, **point._asdict()} for point in sorted(shown)],
         "calibration": bins,
+        "notes": [_advice(best, threshold)] if best and reached[-1:] != [best.f1] else [],
     }
     return Judged(metrics, keys)
 
@@ -188,6 +190,11 @@ def _best(points: list[Point]) -> Point | None:
     cuts = (float(digits[:end]) for end in range(1, len(digits)))
     points[at] = points[at]._replace(threshold=next((cut for cut in cuts if cut > floor), exact))
     return points[at]
+
+
+def _advice(best: Point, threshold: float) -> str:
+    used = f"Pairs were linked from a probability of {threshold}."
+    return f"{used} With --threshold {best.threshold}, pairwise F1 would be {best.f1:.4f}."
 
 
 def _mean_error(name: str, total: float, count: int) -> Metric:

@@ -54,6 +54,8 @@ def test_the_threshold_decides_the_clusters(package, frame, cli, tmp_path):
 
     assert 0 == f1("--threshold", 0.95) < f1() == f1("--threshold", 0.6) < 1
     assert f1("--threshold", 0.9) == 1
+    assert "With --threshold 0.9," in cli("evaluate", NAME, *files, "--summary").out
+    assert "--threshold" not in cli("evaluate", NAME, *files, "--summary", "--threshold", 0.7).out
     for bad in "1.5", "nan":
         assert "from 0 to 1" in cli("evaluate", NAME, *files, "--threshold", bad).err
 
