@@ -10,7 +10,6 @@ import pytest
 from examples import linkers
 from synthworld import api, registry
 from synthworld.entity_resolution.adapters import splink
-from synthworld.worlds.population.identity import IDENTITIES
 from tests.personas.helpers import ran, root
 from tests.support import missing
 
@@ -42,7 +41,7 @@ def test_splink_beats_the_simple_rules_and_households_beats_splink(seed, tmp_pat
 @pytest.mark.parametrize("tier", ["hard", "link-only"])
 def test_splinks_predictions_score_unchanged_as_its_own_clusters_do(tier, tmp_path):
     package = api.build(NAME, tmp_path / "p", api.Request(8300, tier, 500))
-    linker = splink.trained(IDENTITIES.rows(package))
+    linker = splink.trained(package.public)
     predicted = linker.inference.predict()
     predicted.to_parquet(str(tmp_path / "pairs.parquet"))
     predicted.to_csv(str(tmp_path / "pairs.csv"))

@@ -5,7 +5,6 @@ frequencies, and the model is trained in rounds that block on different fields.
 """
 
 import logging
-from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 import pyarrow
@@ -15,7 +14,8 @@ from synthworld.core.package import Tree
 from synthworld.core.system import About, Options
 from synthworld.engines.policy import extra
 from synthworld.entity_resolution.cleaning import Clean, cleaned, is_link_only
-from synthworld.worlds.population.identity import IdentityRecord
+from synthworld.entity_resolution.flat import is_hard
+from synthworld.worlds.population.identity import IDENTITIES
 from synthworld.worlds.population.linking import QUESTIONS, Clusters, clusters_of
 
 splink = extra("splink", "splink")
@@ -46,7 +46,7 @@ def _name(column: str, other: str) -> Any:
 
 
 def _contact() -> Any:
-    """A household shares these, and Splink's manual warns against comparing correlated columns."""
+    """One comparison for what households share, since Splink assumes independent columns."""
     return comparisons.CustomComparison(
         output_column_name="contact",
         comparison_levels=[
@@ -60,15 +60,16 @@ def _contact() -> Any:
     )
 
 
-def _settings(link_type: str) -> Any:
+def _settings(link_type: str, has_shared_contacts: bool) -> Any:
     fuzzy = comparisons.DamerauLevenshteinAtThresholds
+    contacts = [_contact()] if has_shared_contacts else [fuzzy(each, 1) for each in _CONTACTS]
     return splink.SettingsCreator(
         link_type=link_type,
         comparisons=[
             _name("given", "family"),
             _name("family", "given"),
             comparisons.DateOfBirthComparison("born", input_is_string=True),
-            _contact(),
+            *contacts,
             fuzzy("username", 1),
             *(fuzzy(column, 1).configure(term_frequency_adjustments=True) for column in _PLACES),
         ],
@@ -93,14 +94,15 @@ def _train(linker: Any) -> None:
         )
 
 
-def trained(records: Iterable[IdentityRecord]) -> Any:
+def trained(public: Tree) -> Any:
     """Splink's linker, ready to predict."""
     schema = pyarrow.schema([(name, pyarrow.string()) for name in _COLUMNS])
+    records = IDENTITIES.rows(public)
     values = ((record.id, record.source_type, *cleaned(record)) for record in records)
     rows = [{n: value or None for n, value in zip(_COLUMNS, row, strict=True)} for row in values]
     table = splink.DuckDBAPI().register(pyarrow.Table.from_pylist(rows, schema))
     sources = (str(row["source_dataset"]) for row in rows)
-    settings = _settings("link_only" if is_link_only(sources) else "dedupe_only")
+    settings = _settings("link_only" if is_link_only(sources) else "dedupe_only", is_hard(public))
     linker = splink.Linker(table, settings, log_level=logging.ERROR)
     try:
         _train(linker)
@@ -110,8 +112,8 @@ def trained(records: Iterable[IdentityRecord]) -> Any:
     return linker
 
 
-def _cluster(records: Iterable[IdentityRecord]) -> Clusters:
-    linker = trained(records)
+def _cluster(public: Tree) -> Clusters:
+    linker = trained(public)
     scored = linker.inference.predict(threshold_match_probability=THRESHOLD)
     clustered = linker.clustering.cluster_pairwise_predictions_at_threshold(scored, THRESHOLD)
     columns = clustered.as_dict()
@@ -119,5 +121,5 @@ def _cluster(records: Iterable[IdentityRecord]) -> Clusters:
 
 
 def run(public: Tree, out: BinaryIO, options: Options) -> About:
-    QUESTIONS.answered_by(_cluster)(public, out, options)
+    QUESTIONS.answered_by(lambda records: _cluster(public))(public, out, options)
     return About(version=splink.__version__)
