@@ -77,7 +77,7 @@ class _Comparison:
         self.ordinary = [bisect_left(old.starts, start) for start, _ in words]
         self.lost = {at for at in self.ordinary if not self._is_whole(at)}
         """The ordinary words that are not in their place."""
-        self.has_crosses = "XX" in output and "XX" not in text
+        self.has_crosses = output.count("XX") > text.count("XX")
         self.stretch_of = self._stretches()
 
     def outcome(self) -> Outcome:
@@ -179,8 +179,8 @@ class _Comparison:
             new, (start, end) = self.target[old], self.old.span(old)
             if new == UNPAIRED or not (kept := piece(self.old.keys[old], self.new.keys[new])):
                 continue
-            if self.new.keys[new] == "x" and self.has_crosses:
-                continue  # the initial X, in a text that is masked with crosses
+            if self.has_crosses and not self.new.keys[new].strip("x"):
+                continue  # an X of its own, in a text that is masked with crosses
             if kept.end == len(self.old.keys[old]):  # folding may have changed the word's length
                 start = end - (kept.end - kept.start) if kept.start else start
             else:

@@ -19,6 +19,7 @@ class Words:
 
     def __init__(self, tokens: Tokens, places: Sequence[int]) -> None:
         self._keys = {tokens.keys[at] for at in places}
+        self._written = {tokens.written[at] for at in places}
         steps = zip(places, [0, *places], strict=False)
         self._joined = "".join(
             tokens.keys[at] if at - before <= 2 else f" {tokens.keys[at]}" for at, before in steps
@@ -36,6 +37,8 @@ class Words:
     def found_of(self, span: Span) -> list[Range]:
         """All of a value, a word of a name, or a long part of another direct identifier."""
         parts = _parts(span)
+        if len(span.text) < MIN_WORD:  # in other letter case, it could be a piece of anything
+            return list(span.parts) if span.text in self._written else []
         if self.have_all_of(span) or self._keys.issuperset(parts):
             return list(span.parts)
         shortest = MIN_WORD if span.label == "person_name" else MIN_GLUED
@@ -51,5 +54,6 @@ def is_untouched(value: str, text: str, output: str) -> bool:
     """Whether the output has the very value as often as the text. An age may do so by chance."""
     if value not in output or (value.isdigit() and len(value) < MIN_NUMBER):
         return False
-    alone = re.compile(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])")
+    beside = r"\S" if len(value) < MIN_WORD else r"[^\W_]"  # two letters occur inside any code
+    alone = re.compile(rf"(?<!{beside}){re.escape(value)}(?!{beside})")
     return len(alone.findall(output)) >= len(alone.findall(text)) > 0
