@@ -129,11 +129,15 @@ def _guesses(task: str, cases: Cases) -> dict[str, shortcuts.Guesses]:
         "disclosures": [text.count(b"~") for text in texts.values()],
         "time": [case.now // 3600 for case, _ in cases.values()],
         "credential type": [c.dcql_query["credentials"][0]["id"] for c, _ in cases.values()],
-        "earlier twin": [position[id] < position[twin] for id, twin in twins],
-        "longer twin": [len(texts[id]) > len(texts[twin]) for id, twin in twins],
     }
-    named = {f"{task}: {name}": values for name, values in features.items()}
-    return shortcuts.learnt(named, [a.expected for a in answers], list(map(min, twins)))
+    pairs = [(id, twin) for id, twin in twins if id < twin]  # a guess about one settles the other
+    within: dict[str, Sequence[Hashable]] = {
+        "earlier twin": [position[id] < position[twin] for id, twin in pairs],
+        "longer twin": [len(texts[id]) > len(texts[twin]) for id, twin in pairs],
+    }
+    found = shortcuts.learnt(features, [a.expected for a in answers], list(map(min, twins)))
+    found |= shortcuts.learnt(within, [cases[id][1].expected for id, _ in pairs])
+    return {f"{task}: {name}": guesses for name, guesses in found.items()}
 
 
 def audit(package: Package) -> Audit:

@@ -249,7 +249,6 @@ FLAWED = [
             "An element is made up": _appended("none"),
             "A digest is only an ordinary claim's value": _quoted,
         },
-        good=_REMARK,
     ),
     *twins(
         "disclosure.referenced", {"A disclosed value is altered": e.sent(_altered)}, both=_REMARK
@@ -269,7 +268,6 @@ FLAWED = [
     *twins(
         "disclosure.once",
         {"A disclosure is sent twice": e.sent(lambda sent: [*sent, sent[-1]])},
-        good=_REMARK,
     ),
 ]
 

@@ -67,7 +67,7 @@ class _Round:
         for id, (rule, text, edit) in zip(ids, twins, strict=True):
             draws, people = self.streams.draws("twins", ids[0]), self.people[recipe.needs]
             scene = Scene(self.trust, people, self.rules, self.number, draws, recipe.needs)
-            nonce = base64url(random_bytes(self.draws, self.draws.between(4, 24)))
+            nonce = base64url(random_bytes(self.draws, self.draws.between(4, 40)))
             draft = start(scene, nonce)
             recipe.both(draft)
             edit(draft)

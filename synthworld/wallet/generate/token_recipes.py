@@ -37,6 +37,7 @@ def _signatures(place: str) -> dict[str, Edit]:
     return {
         "A bit of the signature is flipped": e.forged(place, e.flipped),
         "The signature is cut off": e.forged(place, e.signature(lambda _: b"")),
+        "The signature has bytes after it": e.forged(place, e.signature(lambda each: each * 2)),
         "A stranger signed it": e.signed_by_a_stranger(place),
         "A stranger signed it, and put their key in the header": e.signed_by_a_stranger(
             place, True
@@ -238,6 +239,12 @@ STATUS = [
         "status.signature",
         {
             "The list's signature is spoilt": e.forged(LIST, e.flipped),
+            "The list's signature has bytes after it": e.forged(
+                LIST, e.signature(lambda each: each * 2)
+            ),
+            "A stranger signed the list, with their key in its header": e.signed_by_a_stranger(
+                LIST, True
+            ),
             "The list's alg is none": e.list_header(alg="none"),
             "Another issuer signed the list": e.signed_by(
                 LIST, lambda d: e.another_issuer(d).current
@@ -339,6 +346,7 @@ KEY_BINDING = [
             "It has another nonce": e.binding(nonce=lambda d: d.nonce[::-1]),
             "The nonce is in other letter case": e.binding(nonce=lambda d: d.nonce.swapcase()),
             "The nonce is in an array": e.binding(nonce=lambda d: [d.nonce]),
+            "The nonce only starts like the right one": e.binding(nonce=lambda d: d.nonce * 2),
             "The nonce is empty": e.binding(nonce=""),
             "The nonce is missing": e.binding(nonce=ABSENT),
         },
@@ -361,6 +369,9 @@ KEY_BINDING = [
             "The disclosures were reordered": e.hashed(lambda j, ds: digest(joined(j, ds[::-1]))),
             "sd_hash omits the last tilde": e.hashed(lambda j, ds: digest(joined(j, ds)[:-1])),
             "sd_hash covers no disclosure": e.hashed(lambda j, ds: digest(joined(j, []))),
+            "sd_hash is made with SHA-512": e.hashed(
+                lambda j, ds: digest(joined(j, ds), "sha-512")
+            ),
             "sd_hash is missing": e.binding(sd_hash=ABSENT),
             "sd_hash has an early draft's name": e.setting("main", hash_claim="_sd_hash"),
         },
