@@ -1,8 +1,8 @@
 """Generating the documents of `redaction`, beside presidio-evaluator's `PresidioSentenceFaker` with
-its own templates and defaults. Both give text with labelled spans; ours are also written as JSON
-and hashed, and theirs stay in memory. Rates are characters of text in a second of one process's
-CPU time, the best of three runs. "Whole" counts start-up, and "further" leaves it out: it is the
-difference between a run and one of a tenth of its size.
+its own templates. Both give text with labelled spans; ours are also written as JSON and hashed,
+and theirs stay in memory. All times are the CPU time of one process, and the comparisons take
+the best of three runs. "Whole" counts start-up. "Further" leaves it out, as the difference
+between the two sizes.
 """
 
 import json
@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.timing import OUT, Bench, Row, scaling, within
+from benchmarks.timing import OUT, Bench, Row, Timing, scaling, within
 
 OTHER = "presidio-evaluator==0.3.2"
 DOCUMENTS = 10_000
@@ -76,6 +76,14 @@ def _theirs(size: int) -> Work:
     return Work(seconds, int(output.split()[-1]))
 
 
+def _built(bench: Bench, size: int) -> Timing:
+    before = _cpu_seconds()
+    timing = bench.time(
+        bench.ours, "build", "redaction", "--size", size, "--workers", 1, "--output", OUT
+    )
+    return Timing(_cpu_seconds() - before, timing.megabytes)
+
+
 def _compared(job: str, ours: Work, theirs: Work) -> Row:
     ratio = ours.characters / ours.seconds / (theirs.characters / theirs.seconds)
     other = f"presidio-evaluator 0.3.2: {theirs}"
@@ -88,9 +96,6 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield _compared(f"Characters of {DOCUMENTS // 10:,} documents, whole", small, few)
     yield _compared(f"Characters of {DOCUMENTS:,} documents, whole", large, many)
     yield _compared("Further characters", large.beyond(small), many.beyond(few))
-    tenth, full = (
-        bench.time(bench.ours, "build", "redaction", "--size", size, "--output", OUT)
-        for size in (DOCUMENTS, 10 * DOCUMENTS)
-    )
+    tenth, full = _built(bench, DOCUMENTS), _built(bench, 10 * DOCUMENTS)
     yield scaling(f"`build redaction`, {10 * DOCUMENTS:,} documents", full, tenth)
     yield within("The same, memory", full, 200)
