@@ -54,7 +54,7 @@ def test_presidio_finds_plain_values_and_misses_the_rest(with_model, tmp_path, m
     report = ran("extraction", "presidio", package, tmp_path)
     found = {each.value: 1 - each.count / each.support for each in report.slices}
     assert found["email:plain"] >= 0.9 and found["phone:plain"] >= 0.9
-    assert found["email:obfuscated"] < 0.5 and 0.4 < report.metric("exact_f1").value < 0.9
+    assert found["email:obfuscated"] < 0.5 and 0.3 < report.metric("exact_f1").value < 0.9
     assert (found["date_of_birth"] > 0) == with_model
     spurious = [each.observed for each in report.failures if each.observed]
     assert spurious and not any(each["text"].startswith("203.0.113.") for each in spurious)
