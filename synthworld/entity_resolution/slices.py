@@ -8,6 +8,7 @@ import numpy
 
 from synthworld.core.package import Package
 from synthworld.core.report import Slice
+from synthworld.entity_resolution.flat import is_hard
 from synthworld.entity_resolution.records import HARD_CASES
 from synthworld.scoring.clusters import Flags, Numbers, Overlap, numbered, pairs
 from synthworld.worlds.population import memberships
@@ -51,7 +52,7 @@ def _by_pack(package: Package, overlap: Overlap, found: Sliced) -> None:
         right, merged, same = own.pair_counts
         found.add(PACK, pack, "false_merge", merged - right, pairs(sizes) - same)
         found.merges[PACK, pack] = _flags(at[own.shared < own.given], overlap)
-        if pack not in MISLEADING:  # which do nothing to split a person
+        if not is_hard(package.public):  # whose packs do nothing to split a person
             found.add(PACK, pack, "false_split", same - right, same)
             found.splits[PACK, pack] = _flags(at[own.shared < own.true], overlap)
 
