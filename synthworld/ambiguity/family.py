@@ -54,6 +54,7 @@ CLUSTERS = Task(
     reference="justified-merges",
     questions=shared("linking:QUESTIONS"),
     headline=("pairwise_precision", "pairwise_recall", "pairwise_f1", "b_cubed_f1"),
+    extent=("record", ("b_cubed_recall",)),
     unnamed={},
     adopt=partial(shared("peer:adopt"), (IDENTITIES, MEMBERSHIPS), shared("memberships:fits")),
 )

@@ -8,8 +8,9 @@ own = lazy_within(__package__)
 
 TASK = Task(
     name="authorization",
-    description="Allow or deny each request for access in an organisation, by its roles, "
-    "attributes and relationships, and say what each of those decides.",
+    description="Allow or deny each request for access in an organisation. Also say what "
+    "the person's roles, the rules on attributes (such as a department) and the relationships "
+    "(such as owning a document) would each decide alone.",
     glossary=own("task.glossary:GLOSSARY"),
     suffix=".jsonl",
     prediction=own("task.prediction:CellPrediction"),

@@ -11,7 +11,9 @@ own = lazy_within(__package__)
 
 TASK = Task(
     name="broker-removal",
-    description="Say at each visit whose a listing is, and whether it is live, removed or back.",
+    description="People-search sites publish listings: pages with a person's name, age and "
+    "addresses. At each visit to one, say which subscriber of a removal service it is about, if "
+    "any, and whether it still shows, was removed or has come back.",
     glossary=GLOSSARY,
     suffix=".jsonl",
     prediction=own("task.prediction:Assessment"),
@@ -33,6 +35,7 @@ TASK = Task(
         "state_accuracy",
         "days_to_notice_return",
     ),
+    extent=("visit", ("owner_accuracy",)),
 )
 FAMILY = Family(
     name="broker-removal",

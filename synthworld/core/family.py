@@ -42,6 +42,8 @@ class Task:
     """The systems that the lineage runs."""
     headline: tuple[str, ...]
     """The metrics that a short comparison shows."""
+    extent: tuple[str, tuple[str, ...]] | None = None
+    """What the test is made of, as a noun, and the metrics whose supports add up to it."""
     unnamed: Mapping[str, Any] | None = None
     """Settings of the benchmark that is generated when a command names none."""
     adopt: Callable[[Source, bool], Package | None] | None = None

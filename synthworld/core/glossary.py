@@ -9,7 +9,7 @@ from synthworld.core.rules import AND
 
 WRONG = "wrong"
 """The outcome of a slice that counts every wrong case."""
-_INITIALS = re.compile(r"\b(f1|ssd|dsd|rbac|abac|rebac)\b", re.IGNORECASE)
+_INITIALS = re.compile(r"\b(f1|ssd|dsd|rbac|abac|rebac|hr|csv|json|sql|html)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from synthworld.core.records import Model
 
 ANY_FIELD = "answer"
 """Stands for the field of an answer that has only one."""
+INEXACT = "The fit is not exact, so the mistake may be only of this kind."
 _NOTEBOOK = "synthworld.explorer.notebook"
 """It stands on the families and the pages, so it is imported only when a report is shown."""
 _Z = 1.959963984540054
@@ -64,6 +65,10 @@ class Metric(Model):
         """`highest`, which stored reports and outside families may leave to be inferred."""
         is_share = self.numerator is not None or _NAME_OF_A_SHARE.search(self.name)
         return self.highest or (1 if is_share else None)
+
+    @property
+    def has_no_cases(self) -> bool:
+        return self.value is None and not self.support
 
     @property
     def shown(self) -> str:
@@ -141,6 +146,10 @@ class Finding(Model):
     def ids(self) -> set[str]:
         return {id for ids in self.cases.values() for id in ids}
 
+    @property
+    def error_count(self) -> int:
+        return len(self.ids)
+
 
 class Suspect(Finding):
     """A catalogued fault that accounts for `explained` of a system's `errors`.
@@ -158,12 +167,24 @@ class Suspect(Finding):
     kind_only: bool = False
     caveat: str | None = None
 
+    @property
+    def error_count(self) -> int:
+        return self.explained
+
+    @property
+    def is_exact(self) -> bool:
+        return not (self.kind_only or INEXACT in (self.caveat or ""))
+
 
 class Pattern(Finding):
     """What some wrong cases share: of the `support` cases that fit it, `wrong` are wrong."""
 
     wrong: int
     support: int
+
+    @property
+    def error_count(self) -> int:
+        return max(self.wrong, len(self.ids))
 
 
 class Suggestion(Model):
@@ -241,6 +262,32 @@ class Report(Model):
     @property
     def findings(self) -> tuple[Finding, ...]:
         return *(self.suspects or ()), *self.patterns
+
+    @property
+    def main_suspect(self) -> Suspect | None:
+        """The fault behind most of the diagnosed errors. An inexact one must fit most of all."""
+        for each in self.suspects or ():
+            errors = each.errors if each.is_exact else max(each.errors, self.failure_count)
+            if 2 * each.explained > errors:
+                return each
+        return None
+
+    @property
+    def first_suspect(self) -> Suspect | None:
+        """The fault to name if only one is: the main one, or else the largest that is exact."""
+        exact = (each for each in self.suspects or () if each.is_exact)
+        return self.main_suspect or max(exact, key=lambda each: each.explained, default=None)
+
+    def accounted_for(self, finding: Finding) -> int:
+        """How many wrong cases a finding accounts for.
+
+        A diagnosis counts errors, of which a case may have several, and names ids, which several
+        cases may share. So each of the two is an upper bound.
+        """
+        wanted = finding.ids
+        further = (id for alike in self.unlisted for id in alike.ids)
+        named = sum(id in wanted for id in (*(case.id for case in self.failures), *further))
+        return min(named, finding.error_count)
 
     @property
     def wrong_ids(self) -> set[str]:

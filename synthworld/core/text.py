@@ -5,7 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from itertools import chain, islice
 
-from synthworld.core.report import ANY_FIELD, Audit, Failure, Report, Suggestion
+from synthworld.core.report import (
+    ANY_FIELD,
+    Audit,
+    Failure,
+    Finding,
+    Pattern,
+    Report,
+    Suggestion,
+    Suspect,
+)
 
 
 def printable(text: str) -> str:
@@ -56,8 +65,9 @@ def wrong_cases(
 def wrong_case(case: Failure, field: str | None = None) -> str:
     also = "" if field in (None, case.field) else f"{field} is wrong, and "
     observed = "missing" if case.observed is None else _brief(case.observed)
-    answer = f"{case.field or ANY_FIELD} is {observed}, expected {_brief(case.expected)}"
-    return f"  {case.id}: {also}{answer} ({case.why})"
+    expected = "absent" if case.expected is None else _brief(case.expected)
+    answer = f"{case.field or ANY_FIELD} was {observed}, but should be {expected}"
+    return f"  {case.id}: {also}{answer}: {case.why}".removesuffix(": ")
 
 
 def _brief(value: object) -> str:
@@ -80,15 +90,11 @@ def diagnosis(report: Report, shown: int | None = None, of_some: bool = False) -
     if report.suspects == ():
         lines.append("No catalogued fault accounts for the errors.")
     for rank, suspect in enumerate(suspects[:shown]):
-        title = "Further fault" if rank else "Likeliest fault"
+        is_likely = suspect.is_exact or suspect is report.main_suspect
+        title = ("Further fault" if rank else "Likeliest fault") if is_likely else "Possible fault"
         name = f"like {suspect.fault}, with another limit" if suspect.kind_only else suspect.fault
         lines += [f"{title}: {name} (rule {suspect.rule})", f"  {suspect.description}"]
-        if of_some and suspect.cases:
-            lines.append(f"  Accounts for {len(suspect.ids):,} of these cases.")
-        else:
-            share = f"{suspect.explained} of {suspect.errors} errors"
-            unmade = f"predicts {suspect.contradicted} that were not made"
-            lines.append(f"  Accounts for {share}, and {unmade}.")
+        lines.append(f"  {accounts(report, suspect, of_some)} {against(suspect)}".rstrip())
         if suspect.caveat:
             lines.append(f"  {suspect.caveat}")
     if shown and suspects[shown:]:
@@ -96,21 +102,46 @@ def diagnosis(report: Report, shown: int | None = None, of_some: bool = False) -
     if report.patterns:
         lines.append("What wrong cases share:")
     for pattern in report.patterns[:shown]:
-        here = f" It accounts for {len(pattern.ids):,} of these cases." if of_some else ""
-        share = f"{pattern.wrong:,} of {pattern.support:,} such cases are wrong.{here}"
+        share = f"{accounts(report, pattern, of_some)} {against(pattern)}".strip()
         lines += [f"  {pattern.description}", f"    {share}"]
-    return "\n".join(filter(None, [*lines, "" if of_some else sampled(report)]))
+    return "\n".join(filter(None, [*lines, "" if of_some else left_undiagnosed(report)]))
 
 
-def sampled(report: Report) -> str:
-    """Says so, if the diagnosis looked at only some of the wrong cases."""
-    examined = [each.examined for each in report.findings if each.examined]
-    if examined and examined[0] < len(report.wrong_ids):
-        return f"These counts are of a sample of {examined[0]:,} of the wrong cases."
-    stored = [each.errors for each in report.suspects or () if not each.cases]
-    if stored and stored[0] < report.failure_count:
-        return f"These counts are of a sample of {stored[0]:,} errors."
+def accounts(report: Report, finding: Finding, of_some: bool = False) -> str:
+    """In wrong cases, unless the report does not say which they are."""
+    if not (count := report.accounted_for(finding)):
+        return f"It accounts for {counted(finding.error_count, 'wrong answer')}."
+    if of_some:
+        return f"It accounts for {min(count, len(finding.ids)):,} of these cases."
+    return f"It accounts for {count:,} of the {counted(report.failure_count, 'wrong case')}."
+
+
+def against(finding: Finding) -> str:
+    """The evidence against a finding, if there is any."""
+    if isinstance(finding, Suspect) and finding.contradicted:
+        times = counted(finding.contradicted, "time")
+        return f"The system was right {times} where this fault would make it wrong."
+    if isinstance(finding, Pattern) and finding.support > finding.wrong:
+        times = counted(finding.support - finding.wrong, "time")
+        return f"The system was right {times} in the same circumstances."
     return ""
+
+
+def left_undiagnosed(report: Report) -> str:
+    """Says so, if the diagnosis passed over some wrong cases, or took a sample of many."""
+    ids, total = len(report.wrong_ids), report.failure_count
+    examined = [each.examined for each in report.findings if each.examined]
+    stored = [each.errors for each in report.suspects or () if not each.cases]
+    if examined and examined[0] < ids:
+        some = f"{examined[0]:,}" if ids == total else "some"
+    elif stored and stored[0] < total:
+        some = "some"
+    else:
+        return ""
+    return (
+        f"The diagnosis looked at only {some} of the {total:,} wrong cases, "
+        "so what it found may account for more."
+    )
 
 
 def coverage(report: Report) -> str:

@@ -52,6 +52,7 @@ DUPLICATES = Task(
         "merged_strangers_rate",
         "missed_duplicate_rate",
     ),
+    extent=("registration", ("merged_strangers_rate",)),
 )
 FAMILY = Family(
     name="displacement",

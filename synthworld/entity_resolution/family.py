@@ -40,6 +40,7 @@ TASK = Task(
         "recordlinkage": Adapter(own("adapters.recordlinkage:run")),
     },
     headline=("pairwise_precision", "pairwise_recall", "pairwise_f1", "bcubed_f1"),
+    extent=("record", ("bcubed_recall",)),
     unnamed={"size": CONNECTION_BENCHMARK_SIZE},
     ignores_size=True,
     adopt=partial(shared("peer:adopt"), TABLES, own("truth:check")),

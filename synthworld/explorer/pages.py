@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from synthworld.core.canonical import canonical
-from synthworld.core.text import counted, sampled
+from synthworld.core.text import against, counted, left_undiagnosed
 from synthworld.explorer.artifacts import WATERMARK
 from synthworld.explorer.graph import words
 
@@ -65,7 +65,8 @@ def _templates() -> Environment:
         "words": words,
         "sentence": _sentence,
         "with_code": _with_code,
-        "sampled": sampled,
+        "against": against,
+        "left_undiagnosed": left_undiagnosed,
         "counted": counted,
         "embedded": _embedded,
         "plain": _plain,

@@ -15,7 +15,7 @@ from synthworld.explorer.figures import Chart
 from synthworld.explorer.submissions import held, task_of
 from synthworld.scoring.comparison import MetricRow, compare
 from synthworld.scoring.gates import Outcome, behind, cases_first
-from synthworld.scoring.mistakes import counted_by
+from synthworld.scoring.mistakes import counted_by, extent
 from synthworld.scoring.wrong_cases import abridged
 
 _AGAIN = "write the report again with `synthworld evaluate`"
@@ -52,6 +52,8 @@ class HeatMap(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
+    """Its systems are in one order throughout, the worst first."""
+
     title: str
     description: str
     glossary: Glossary
@@ -63,10 +65,14 @@ class Section:
     metrics: Sequence[MetricRow]
     heat_maps: list[HeatMap]
     charts: Mapping[str, Chart]
+    ranked_by: str | None
+    """The metric that orders the systems, unless their numbers of wrong cases do."""
+    extents: Mapping[str, str]
+    """How large each system's test was, in words."""
 
     @property
-    def worst_first(self) -> list[CaseLists]:
-        return sorted(self.systems.values(), key=lambda system: -system.report.failure_count)
+    def most_wrong(self) -> CaseLists:
+        return max(self.systems.values(), key=lambda system: system.report.failure_count)
 
     @property
     def metric_tables(self) -> dict[str, list[MetricRow]]:
@@ -92,6 +98,18 @@ def _is_silent(row: MetricRow) -> bool:
     return all(metric is None or metric.reported == 0 for metric in row.metrics.values())
 
 
+def _is_empty(row: MetricRow) -> bool:
+    return all(metric is None or metric.has_no_cases for metric in row.metrics.values())
+
+
+def _worst_first(reports: Mapping[str, Report], metric: str | None) -> dict[str, Report]:
+    def rank(name: str) -> tuple[float, int]:
+        scores = (each.value or 0 for each in reports[name].metrics if each.name == metric)
+        return next(scores, 0), -reports[name].failure_count
+
+    return {name: reports[name] for name in sorted(reports, key=rank)}
+
+
 def sections(
     reports: Mapping[str, Report], package: Package | None, failed_gates: Sequence[Outcome] = ()
 ) -> list[Section]:
@@ -104,30 +122,47 @@ def sections(
 def _section(
     number: int, reports: Mapping[str, Report], package: Package | None, gates: Sequence[Outcome]
 ) -> Section:
-    first, metrics = next(iter(reports.values())), compare(reports).metrics
+    first = next(iter(reports.values()))
+    found = task_of(first)
+    sampled = {name: cases_first(report, gates) for name, report in reports.items()}
+    # Where a task has an F1, one wrong case may hold any number of errors, as a false merge does.
+    ranked_by = next((name for name in found[1].headline if "f1" in name), None) if found else None
+    reports = _worst_first(reports, ranked_by)
+    metrics = compare(reports).metrics
     title, description, glossary = Glossary().heading(first.task), "", Glossary()
     headline, charts = list(metrics[:_HEADLINE]), {}
-    if found := task_of(first):
+    if found:
         family, task = found
         title, description, glossary = task.heading, task.description, task.glossary
         pooled = {row.name for row in metrics if row.scope is None}
         main = (row for row in metrics if row.scope is None or row.name not in pooled)
-        chosen = (row for row in main if row.name in task.headline)
+        chosen = (row for row in main if row.name in task.headline and not _is_empty(row))
         headline = sorted(chosen, key=lambda row: task.rank(row.name)) or headline
         charts = dict(_charts(family.view(), reports)) if family.view else {}
     shown = {name: abridged(behind(report, gates)) for name, report in reports.items()}
     notes = _notes([case for report in shown.values() for case in report.failures], package)
-    sampled = {name: cases_first(report, gates) for name, report in reports.items()}
     linked = held(package, sampled) if package else None
     systems = {
         name: CaseLists(f"cases-{number}-{index}", name, report, glossary, notes, linked)
         for index, (name, report) in enumerate(shown.items())
     }
+    extents = {name: extent(each, found[1]) if found else "" for name, each in reports.items()}
     is_of_gates = any(gate.cases for gate in gates)
     minor = {row.name for row in metrics} - {row.name for row in headline}
     maps = sorted(_heat_maps(systems), key=lambda each: _rank(each, minor))
     return Section(
-        title, description, glossary, reports, systems, is_of_gates, headline, metrics, maps, charts
+        title,
+        description,
+        glossary,
+        reports,
+        systems,
+        is_of_gates,
+        headline,
+        metrics,
+        maps,
+        charts,
+        ranked_by,
+        extents,
     )
 
 

@@ -10,7 +10,7 @@ from synthworld.core.family import Family, Task
 from synthworld.core.glossary import Glossary
 from synthworld.core.package import Package
 from synthworld.core.report import Failure, Report, Unlisted
-from synthworld.core.text import sampled
+from synthworld.core.text import accounts, left_undiagnosed
 from synthworld.explorer.artifacts import Projection
 from synthworld.explorer.family_view import view_of
 from synthworld.scoring.wrong_cases import MAX_FAILURES, abridged, batches
@@ -104,9 +104,9 @@ def submissions(
     for name, report in reports.items():
         found, glossary = task_of(report), glossary_of(report)
         likeliest = [
-            f"Likely fault, for {each.explained:,} of {each.errors:,} errors: "
-            f"{each.description} {each.caveat or ''} {sampled(report)}"
-            for each in (report.suspects or ())[:1]
+            f"Likely fault: {each.description} {accounts(report, each)} "
+            f"{each.caveat or ''} {left_undiagnosed(report)}"
+            for each in filter(None, [report.first_suspect])
         ]
         answers = None
         if package and view and name in predictions:

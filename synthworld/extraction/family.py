@@ -15,7 +15,8 @@ TABLES = PAGES, ANSWERS
 
 TASK = Task(
     name="extraction",
-    description="Find each span of personal data on a page, and name its class.",
+    description="Each page is about one person. Mark that person's own data, and nobody else's, "
+    "and say what each piece is, such as an email or an address.",
     suffix=".json",
     prediction=own("task:Prediction"),
     validate=own("task:validate"),
@@ -36,6 +37,7 @@ TASK = Task(
         "coverage_recall",
         "coverage_f1",
     ),
+    extent=("true span", ("exact_recall",)),
     glossary=GLOSSARY,
     unnamed={"size": 10},
     adopt=partial(shared("peer:adopt"), TABLES, own("truth:check")),

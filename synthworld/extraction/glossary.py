@@ -15,7 +15,10 @@ GLOSSARY = Glossary(
         " any pieces and under any class.",
         "coverage_f1": "The harmonic mean of coverage precision and coverage recall.",
     },
-    mistakes={"missed": "Did not give a value's exact span", "spurious": "Gave a wrong span"},
+    mistakes={
+        "missed": "Missed a piece of the person's data, or its exact extent or class",
+        "spurious": "Marked text that is not exactly a piece of the person's data",
+    },
     labels={
         "overall": "all spans",
         "data_class": "class",

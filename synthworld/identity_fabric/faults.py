@@ -8,11 +8,13 @@ from typing import Any
 from synthworld.core.package import Package
 from synthworld.core.report import Audit, Finding
 from synthworld.identity_fabric import records as f
+from synthworld.identity_fabric.task.glossary import GLOSSARY
 from synthworld.identity_fabric.task.metrics import FIELDS
 from synthworld.identity_fabric.task.prediction import reader
 from synthworld.identity_fabric.truth.answers import Answerer, Fabric
 from synthworld.identity_fabric.truth.files import read_fabric, read_truth
-from synthworld.scoring.diagnosis.marked import Profile
+from synthworld.scoring.diagnosis.marked import Profile, Side
+from synthworld.scoring.diagnosis.patterns import plainly
 from synthworld.scoring.diagnosis.traits import KIND, Trait
 from synthworld.scoring.faults import sample
 from synthworld.worlds.organisation.engine.decisions import Engine
@@ -65,8 +67,13 @@ def diagnose(package: Package, predictions: Path) -> list[Finding] | None:
         )
         cases += sample(answered, MAX_DIAGNOSED_ERRORS // len(f.LISTS))
     return FAULTS.diagnose(
-        cases, lambda fault, cases: _answers(fabric, fault.system, cases), _profile
+        cases, lambda fault, cases: _answers(fabric, fault.system, cases), _profile, _wording
     )
+
+
+def _wording(side: Side) -> str:
+    said = {True: ".no", False: ".yes"}[side.true] if isinstance(side.true, bool) else ""
+    return GLOSSARY.mistakes.get(side.field + said) or plainly(side)
 
 
 def _profile(case: Case) -> Profile:

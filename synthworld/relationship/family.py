@@ -44,6 +44,7 @@ TASK = Task(
         "evidence_backed_recall",
         "citation_precision",
     ),
+    extent=("true tie", ("edge_recall",)),
     unnamed={"size": 10},
     adopt=partial(shared("peer:adopt"), TABLES, own("truth:fits")),
 )

@@ -28,6 +28,7 @@ TASK = Task(
     },
     questions=own("questions:QUESTIONS"),
     headline=("band_accuracy", "macro_f1", "mean_absolute_error", "brier"),
+    extent=("case", ("band_accuracy",)),
     optional=("mean_absolute_error", "brier"),
     unnamed={"size": 10},
     adopt=partial(shared("peer:adopt"), TABLES, own("truth:check"), keys={ASSESSMENTS: "cases"}),

@@ -119,7 +119,7 @@ class Catalogue(dict[str, Fault[S]]):
                     if case in right and not _agrees(right[case], faulty)
                 )
                 candidates.append(Candidate(_described(fault), hits, misses, fault.has_limit))
-        if all(given == answered[0][1] for _, given, _ in answered):
+        if _is_constant(given for _, given, _ in answered):
             # One answer to everything fulfils any fault that errs its way, so ask for an exact fit.
             candidates = [each for each in candidates if each.hits.bit_count() == len(errors)]
         marked = Marked(_by_field(profile(case), given, true) for case, given, true in answered)
@@ -147,6 +147,15 @@ def _answered(cases: Iterable[Attempted]) -> Iterable[Attempted]:
                 yield case, fields, true
         elif given is not None:
             yield case, given, true
+
+
+def _is_constant(answers: Iterable[Any]) -> bool:
+    """Whether all the answers that have the same fields are the same."""
+    first: dict[tuple[str, ...], Any] = {}
+    return all(
+        first.setdefault(tuple(each) if isinstance(each, dict) else (), each) == each
+        for each in answers
+    )
 
 
 def _agrees(given: Any, other: Any) -> bool:

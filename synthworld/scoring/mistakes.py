@@ -1,12 +1,14 @@
 """A report's wrong cases, sorted by what the system did wrong and by the slices that count them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from synthworld.core.family import Task
 from synthworld.core.glossary import WRONG, Glossary
 from synthworld.core.report import Report, Slice, Unlisted
 from synthworld.core.rules import AND
+from synthworld.core.text import counted
 from synthworld.scoring.wrong_cases import batches
 
 ALL, OUTCOME = "all", "outcome"
@@ -28,6 +30,11 @@ class Mistake(NamedTuple):
     dimension: str
     parts: list[Part]
 
+    @property
+    def parts_overlap(self) -> bool:
+        listed = [id(batch) for part in self.parts for batch in part.batches]
+        return len(set(listed)) < len(listed)
+
 
 def confusion_cell(true: str, given: str) -> tuple[str, str]:
     """For a wrong case's `within`, so that its cell of a confusion matrix leads to it."""
@@ -36,6 +43,23 @@ def confusion_cell(true: str, given: str) -> tuple[str, str]:
 
 def size(some: Iterable[Unlisted]) -> int:
     return sum(len(batch.ids) for batch in some)
+
+
+def extent(report: Report, task: Task) -> str:
+    """How large the test was, such as "459 calls", or empty if the report does not tell."""
+    pooled = {metric.name: metric for metric in report.metrics if metric.scope is None}
+    if task.extent:
+        noun, names = task.extent
+        is_known = pooled.keys() >= set(names)
+        return counted(sum(pooled[name].support for name in names), noun) if is_known else ""
+    totals = Counter[str]()
+    for each in report.slices:
+        if each.outcome == WRONG and each.dimension != "rule":
+            totals[each.dimension] += each.support
+    if totals:
+        return counted(max(totals.values()), "case")
+    main = pooled.get(task.headline[0]) if task.headline else None
+    return f"{main.support:,} {main.support_meaning}" if main and main.support_meaning else ""
 
 
 def mistakes(report: Report, glossary: Glossary) -> list[Mistake]:

@@ -7,7 +7,7 @@ from synthworld.core import text
 from synthworld.core.family import Task
 from synthworld.core.glossary import Glossary
 from synthworld.core.report import Metric, Report, Slice
-from synthworld.scoring.mistakes import Mistake, mistakes, size
+from synthworld.scoring.mistakes import Mistake, extent, mistakes, size
 from synthworld.scoring.wrong_cases import group_of
 
 MISTAKES, FINDINGS = 4, 3
@@ -17,11 +17,10 @@ MAX_METRICS = 25
 
 
 def summary(report: Report, task: Task) -> str:
-    glossary = task.glossary
+    found = ["\n".join(_what_went_wrong(report, task)), text.diagnosis(report, FINDINGS)]
     return text.paragraphs(
         f"{task.heading}. {task.description}".rstrip(),
-        "\n".join(_what_went_wrong(report, glossary)),
-        text.diagnosis(report, FINDINGS),
+        *(reversed(found) if report.main_suspect else found),
         "\n".join(_where(report, task)),
         "\n".join(_scores(report, task)),
         text.coverage(report),
@@ -29,9 +28,11 @@ def summary(report: Report, task: Task) -> str:
     )
 
 
-def _what_went_wrong(report: Report, glossary: Glossary) -> Iterator[str]:
+def _what_went_wrong(report: Report, task: Task) -> Iterator[str]:
+    glossary, tested = task.glossary, extent(report, task)
     found = mistakes(report, glossary)
-    yield f"Wrong cases: {report.failure_count:,}" + (". The commonest mistakes:" if found else "")
+    total = f"Wrong cases: {report.failure_count:,}{tested and ' in a test of '}{tested}"
+    yield total + (". The commonest mistakes:" if found else "")
     width = len(f"{report.failure_count:,}")
     for mistake in found[:MISTAKES]:
         yield f"  {size(mistake.batches):{width},}  {mistake.words}"
@@ -46,6 +47,8 @@ def _details(mistake: Mistake, report: Report, glossary: Glossary) -> Iterator[s
     for code, batches in mistake.parts:
         name = code if mistake.dimension == "rule" else glossary.heading(code)
         yield f"{size(batches):,}  {name}: {glossary.meaning(code)}".removesuffix(": ")
+    if mistake.parts_overlap:
+        yield "A case may count in several of these."
     alike = set(map(group_of, mistake.parts[0].batches if mistake.parts else mistake.batches))
     examples = (each for each in report.failures if group_of(each) in alike)
     if example := next(examples, None):
@@ -84,7 +87,8 @@ def _scores(report: Report, task: Task) -> Iterator[str]:
     if len(overall) > MAX_METRICS:
         overall = [metric for metric in overall if metric.name in task.headline]
     silent = [metric.name for metric in overall if metric.reported == 0]
-    shown = sorted((m for m in overall if m.reported != 0), key=lambda m: task.rank(m.name))
+    reported = sorted((m for m in overall if m.reported != 0), key=lambda m: task.rank(m.name))
+    shown = [metric for metric in reported if not metric.has_no_cases]
     if shown:
         rows = [("Metric", "Value", "Support", "95% interval"), *map(_metric_row, shown)]
         header, *lines = text.table(rows).split("\n")
@@ -93,7 +97,9 @@ def _scores(report: Report, task: Task) -> Iterator[str]:
             yield line
             if metric.name in task.headline and (meaning := task.glossary.explain(metric)):
                 yield f"  {meaning}"
-    if further := len(report.metrics) - len(shown) - len(silent):
+    if empty := [metric.name for metric in reported if metric.has_no_cases]:
+        yield f"These have no cases to measure: {', '.join(dict.fromkeys(empty))}."
+    if further := len(report.metrics) - len(reported) - len(silent):
         yield f"Without --summary, the JSON has {further:,} more."
     if silent:
         yield f"These are not reported: {', '.join(dict.fromkeys(silent))}."

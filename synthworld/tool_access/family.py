@@ -35,6 +35,7 @@ TASK = Task(
         "metadata_accuracy",
         "passthrough_rate",
     ),
+    extent=("call", ("false_allow_rate", "false_deny_rate")),
     optional=("challenge_accuracy", "metadata_accuracy", "passthrough_rate"),
 )
 FAMILY = Family(

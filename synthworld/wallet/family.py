@@ -12,7 +12,9 @@ VERIFICATION = Task(
     name="wallet",
     aliases=("verification",),
     title="Wallet verification",
-    description="Accept just the valid SD-JWT VC presentations, and give the claims they disclose.",
+    description="A person's wallet proves facts about them, such as their age, by showing parts of "
+    "a signed credential (an SD-JWT VC presentation). Accept just the valid ones, and give the "
+    "facts that they show.",
     suffix=".jsonl",
     prediction=own("task.predictions:Verification"),
     validate=own("task.scoring:VERIFICATION.validate"),
@@ -30,6 +32,7 @@ VERIFICATION = Task(
         "sd-jwt-vc": Adapter(own("adapters.libraries:JAVASCRIPT.run"), ("command",)),
     },
     headline=("false_allow_rate", "false_deny_rate", "claims_accuracy"),
+    extent=("presentation", ("false_allow_rate", "false_deny_rate")),
     optional=("claims_accuracy",),
     glossary=Glossary(
         {
@@ -50,7 +53,8 @@ VERIFICATION = Task(
 DISCLOSURE = Task(
     name="disclosure",
     title="Wallet disclosure",
-    description="Answer a DCQL request with the credentials and claims it needs, and no more.",
+    description="A service asks a person's wallet to prove some facts about them (a DCQL request). "
+    "Show the signed credentials and the facts in them that it needs, and no more.",
     suffix=".jsonl",
     prediction=own("task.predictions:Selection"),
     validate=own("task.scoring:DISCLOSURE.validate"),
@@ -64,6 +68,7 @@ DISCLOSURE = Task(
     },
     adapters={"dcql": Adapter(own("adapters.libraries:DCQL.run"), ("command",))},
     headline=("false_allow_rate", "false_deny_rate", "over_disclosure_rate"),
+    extent=("request", ("false_allow_rate", "false_deny_rate")),
     glossary=Glossary(
         {
             "false_allow_rate": "The share of unanswerable requests that were not declined.",

@@ -29,9 +29,14 @@ def _decoded(part: str) -> str:
     return part
 
 
+def _path(steps: list[str | int | None]) -> str:
+    """In DCQL, a null stands for every element of an array."""
+    return ".".join("*" if step is None else str(step) for step in steps)
+
+
 def _asked(query: Json) -> str:
     def one(credential: Json) -> str:
-        paths = (".".join(map(str, each["path"])) for each in credential.get("claims", ()))
+        paths = (_path(each["path"]) for each in credential.get("claims", ()))
         return f"{credential['id']}: {', '.join(paths) or 'no claim'}"
 
     return "; ".join(map(one, query["credentials"]))

@@ -32,7 +32,7 @@ def test_every_metric_is_shown_and_every_link_finds_its_case(site, name):
     page = world.report.read_bytes()
     text = text_of(page)
     for metric in (metric for each in world.reports.values() for metric in each.metrics):
-        assert metric.shown in text
+        assert metric.shown in text or (metric.has_no_cases and "nothing to measure" in text)
     links = re.findall(r'href="evaluator%20page.html#case=([^"]+)"', page.decode())
     held = {n["source_id"] for n in embedded(world.evaluator, "synthworld-projection")["nodes"]}
     assert links and set(map(unquote_plus, links)) <= held
@@ -115,7 +115,7 @@ def test_a_diagnosis_of_a_sample_says_so(site, monkeypatch):
         monkeypatch.setattr("synthworld.authorization.faults.MAX_DIAGNOSED_ERRORS", most)
         scores = api.score(task, world.package, world.predictions["naive"], diagnose=True)
         for shown in text_of(views.report_page({"naive": scores})), summary(scores, task):
-            assert ("a sample of" in shown) is is_sample
+            assert ("The diagnosis looked at only 40 of the" in shown) is is_sample
 
 
 def test_calibration_is_plotted_without_the_package(site):

@@ -54,7 +54,9 @@ def test_a_summary_opens_with_the_task_and_the_largest_mistake(scored):
     assert sizes == sorted(sizes, reverse=True) and sum(sizes) == worst.failure_count
     lines = summary(worst, task).splitlines()
     assert task.description in lines[0] and len(lines) < 100
-    assert lines[3].split()[0] == f"{sizes[0]:,}" and "_" not in lines[3]
+    start = 2 + (worst.main_suspect is not None) * (lines[2:].index("") + 1)
+    assert f"Wrong cases: {worst.failure_count:,} in a test of " in lines[start]
+    assert lines[start + 1].split()[0] == f"{sizes[0]:,}" and "_" not in lines[start + 1]
     assert sum("not reported" in line for line in lines) <= 1
 
 

@@ -108,7 +108,10 @@ def test_the_example_writes_predictions_that_files_and_seeds_score_alike(cli, wr
         ("risk", "generate-risk-public", "generate-risk-answer"),
     ):
         from_files = metrics(task, "--public", written(public), "--answers", written(answers))
-        assert from_files == metrics(task) == metrics(task, "--persona-count", 10)
+        from_seed = metrics(task)
+        assert from_seed == metrics(task, "--persona-count", 10)
+        shared = {name: from_seed[name] for name in from_seed if not name.startswith("coverage_")}
+        assert from_files == shared  # the files of SynthWorld 0.18 get no coverage metrics
 
 
 def test_files_that_do_not_belong_together_are_refused(cli, written, tmp_path):

@@ -140,7 +140,9 @@ def test_null_denials_fail_the_shipped_gates_and_are_listed(cli, default_world, 
     assert [each.name for each in judge(report, read_gates(SHIPPED)) if not each.passed] == [
         "excess_authority_rate"
     ]
-    assert "decision is missing, expected deny" in summary(report, registry.task("agentic")[1])
+    assert "decision was missing, but should be deny" in summary(
+        report, registry.task("agentic")[1]
+    )
     root, path = default_world.public.path.parent, saved(trace, tmp_path)
     told = cli("explain", root, "--predictions", path).out
     assert f"Wrong cases: {len(denials):,}" in told and "No decision is wrong" not in told

@@ -37,7 +37,7 @@ def _line_start(text: str, at: int) -> int:
 
 @fault("detection")
 def no_entity_model(document: Document, spans: Spans) -> Iterable[Range]:
-    """Runs without its language model, and so finds no name, place or organisation."""
+    """Finds no name, place or organisation, as when only patterns are searched for."""
     return _whole(span for span in spans if span.label not in _NAMED)
 
 

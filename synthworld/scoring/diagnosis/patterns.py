@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from synthworld.core.report import Pattern
+from synthworld.core.report import ANY_FIELD, Pattern
 from synthworld.core.rules import AND
 from synthworld.scoring.diagnosis.marked import (
     MIN_EVIDENCE,
@@ -34,8 +34,14 @@ Wording = Callable[[Side], str]
 
 
 def plainly(side: Side) -> str:
-    truth = "" if side.true is None else f" when it should be {side.true}"
-    return f"Wrong in {side.field}{truth}"
+    field = side.field.replace("_", " ")
+    if side.true in ("allow", "deny"):
+        said = "Wrongly allowed" if side.true == "deny" else "Wrongly denied"
+        return said if field in ("decision", ANY_FIELD) else f"{said} in the {field}"
+    if isinstance(side.true, bool):
+        return f"Wrongly said {'no' if side.true else 'yes'} to “{field}”"
+    truth = f" when the right answer was “{side.true.replace('_', ' ')}”" if side.true else ""
+    return f"Got the {field} wrong{truth}"
 
 
 class Shared(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import sqrt
 from typing import Any, NamedTuple
 
-from synthworld.core.report import Finding, Suspect
+from synthworld.core.report import INEXACT, Finding, Suspect
 from synthworld.scoring.diagnosis.marked import (
     MIN_EVIDENCE,
     Cases,
@@ -22,7 +22,6 @@ REFUTING = 4
 """A fault is refuted by a group that has no other errors, and lacks most of so many predicted."""
 MAX_LIMITS = 3
 """For how many faults the limit that the cases show is looked for."""
-_INEXACT = "The fit is not exact, so the mistake may be only of this kind."
 _HIDDEN = "Another mistake hides the errors that were not made."
 _EXAMPLE = "A nearby limit would make the same errors."
 
@@ -49,7 +48,7 @@ def findings(marked: Marked, candidates: Iterable[Candidate], wording: Wording) 
     for fault, taken in named:
         goes_further = any(each & taken and each & left for each in neighbourhoods)
         is_exact = not goes_further and not fault.misses & ~marked.lucky
-        caveats = [_INEXACT] if not is_exact else [_HIDDEN] if fault.misses else []
+        caveats = [INEXACT] if not is_exact else [_HIDDEN] if fault.misses else []
         if is_exact and fault.has_limit:
             caveats += _EXAMPLE, patterns.limit_of(taken) if len(found) < MAX_LIMITS else ""
         found.append(
@@ -155,5 +154,10 @@ def _is_small_part(fault: Candidate, wider: Iterable[Shared]) -> bool:
 
 def _rivals(fault: Candidate, standing: Sequence[Candidate]) -> str:
     alike = (each for each in standing if each.hits == fault.hits and not each.misses)
-    names = ", ".join(each.about["fault"] for each in alike if each is not fault)
-    return names and f"These cases cannot tell it from {names}."
+    rivals = [each.about for each in alike if each is not fault]
+    if not rivals:
+        return ""
+    first = f"{rivals[0]['description'].removesuffix('.')} ({rivals[0]['fault']})"
+    further = ", ".join(each["fault"] for each in rivals[1:])
+    said = f"Another fault would make the same errors: {first}."
+    return f"{said} So would {further}." if further else said

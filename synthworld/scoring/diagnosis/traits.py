@@ -39,8 +39,9 @@ class Trait:
     """Of equally good traits, the one that was defined first is told."""
 
 
-RULE = Trait("the case tests {}", label=True)
+RULE = Trait("the case tests the rule {}", label=True)
 KIND = Trait("the case is of the kind {}", label=True)
+RULE_GROUP = Trait("the case tests one of the {} rules", label=True)
 
 
 class Condition(NamedTuple):

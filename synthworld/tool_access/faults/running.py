@@ -12,7 +12,7 @@ from synthworld.core.package import Package
 from synthworld.core.report import Audit, Finding, Suspect
 from synthworld.scoring import shortcuts
 from synthworld.scoring.diagnosis.marked import Profile
-from synthworld.scoring.diagnosis.traits import RULE, Trait
+from synthworld.scoring.diagnosis.traits import RULE, RULE_GROUP, Trait
 from synthworld.scoring.faults import Catalogue, Fault, FaultyAnswers
 from synthworld.tool_access.faults import FAULTS
 from synthworld.tool_access.placeholders import deployment_of
@@ -26,7 +26,6 @@ from synthworld.tool_access.truth.server import Server
 Key = tuple[str, str]
 """A request's id, and a rule that is checked on it."""
 
-_GROUP = Trait("the case tests a rule of the group {}", label=True)
 _TOOL = Trait("the tool is {}")
 _REVISION = Trait("the protocol revision is {}")
 
@@ -138,7 +137,7 @@ def diagnose(package: Package, predictions: Path) -> list[Finding] | None:
         (id, rule), row = key, rows[key[0]]
         request = as_sent[id]
         tool, revision = row.tool or request.tool, request.protocol
-        traits = {RULE: rule, _GROUP: group_of(rule), _TOOL: tool, _REVISION: revision}
+        traits = {RULE: rule, RULE_GROUP: group_of(rule), _TOOL: tool, _REVISION: revision}
         is_lucky = bool(checks[key].right) and _has_second_guard(request) and is_gated(rule)
         return Profile(id, rule, traits, checks[key].field, is_lucky)
 

@@ -11,7 +11,7 @@ from synthworld.core.package import Package
 from synthworld.core.report import Audit, Finding
 from synthworld.scoring import shortcuts
 from synthworld.scoring.diagnosis.marked import Profile
-from synthworld.scoring.diagnosis.traits import RULE, Trait
+from synthworld.scoring.diagnosis.traits import RULE, RULE_GROUP, Trait
 from synthworld.scoring.faults import Catalogue, Fault, FaultyAnswers
 from synthworld.wallet.config import left_out
 from synthworld.wallet.faults import verifiers, wallets
@@ -27,7 +27,6 @@ SAMPLE = 2000
 
 Cases = dict[str, tuple[Any, Answer]]
 
-_GROUP = Trait("the case tests a rule of the group {}", label=True)
 _TYPE = Trait("the first credential query is for {}")
 
 
@@ -94,7 +93,7 @@ class Suspects:
 
         def profile(id: str) -> Profile:
             case, answer = cases[id]
-            traits = {RULE: answer.rule, _GROUP: answer.rule.partition(".")[0]}
+            traits = {RULE: answer.rule, RULE_GROUP: answer.rule.partition(".")[0]}
             traits[_TYPE] = case.dcql_query["credentials"][0]["id"]
             return Profile(id, answer.rule, traits, "decision")
 
