@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -75,6 +76,7 @@ def test_help_and_evaluate_import_nothing_heavy(tmp_path):
     run_system("rbac", tmp_path / "package", tmp_path / "trace.jsonl")
     code = """
 import sys
+from functools import partial
 from synthworld.cli import run
 assert run(["--help"]) == 0 and "pydantic" not in sys.modules
 assert run("evaluate agentic --benchmark-root package --predictions trace.jsonl --summary".split()) == 0
@@ -86,9 +88,10 @@ assert not {"dagster", "pyarrow", "datasets", "jinja2", "numpy"} & set(sys.modul
 @pytest.mark.parametrize("name", registry.family_names())
 def test_every_family_keeps_the_contract(tmp_path, name):
     family = registry.family(name)
-    built = api.build(name, tmp_path / "one", api.Request(seed=5))
-    assert api.build(name, tmp_path / "two", api.Request(seed=5)).checksums == built.checksums
-    assert api.build(name, tmp_path / "other", api.Request(seed=6)).checksums != built.checksums
+    request = partial(api.Request, size=40 if family.tasks else None)
+    built = api.build(name, tmp_path / "one", request(seed=5))
+    assert api.build(name, tmp_path / "two", request(seed=5)).checksums == built.checksums
+    assert api.build(name, tmp_path / "other", request(seed=6)).checksums != built.checksums
     package = api.verify(tmp_path / "one")
     public = b"".join(file.read_bytes() for file in package.public.files.values())
     assert not [secret for secret in family.secrets(package) if secret.encode() in public]

@@ -98,6 +98,13 @@ def test_the_api_takes_records(sample):
     assert api.evaluate(sample.task.name, records, root).metrics == sample.report.metrics
 
 
+def wrong_answers(report):
+    """Their number may fall, since a row that is left out takes its false findings along."""
+    return {
+        (each.id, each.field, str(each.expected), str(each.observed)) for each in report.failures
+    }
+
+
 @pytest.mark.parametrize("share", [0, 0.5])
 def test_rows_that_are_left_out_are_refused_or_count_as_wrong(sample, share):
     rows = sample.rows[: int(share * len(sample.rows))]
@@ -105,7 +112,7 @@ def test_rows_that_are_left_out_are_refused_or_count_as_wrong(sample, share):
         validation = sample.task.validate(sample.package.public, path)
     if validation.valid:
         report = sample.score(rows)
-        assert report.failure_count > sample.report.failure_count
+        assert wrong_answers(report) - wrong_answers(sample.report)
         headline = [(report.metric(n), sample.report.metric(n)) for n in sample.task.headline]
         assert any(part.value < whole.value for part, whole in headline if part.value is not None)
     else:
