@@ -15,6 +15,7 @@ from synthworld.memory.faults import FAULTS
 from synthworld.memory.records import ANSWERS, STEPS, Probe, method_of
 from synthworld.memory.store import Store
 from synthworld.memory.task.outcomes import cases_of, judge, pairs_in
+from synthworld.memory.task.wording import explain
 from synthworld.memory.truth.check import check
 from synthworld.memory.truth.ledger import Ledger
 from synthworld.memory.values import VALUE, Mint, fragments, halves
@@ -79,7 +80,7 @@ def test_a_leak_names_the_asker_the_owner_and_the_event(small):
     erasure = max(n for n in range(1, line) if method_of(steps[n - 1].event) == "forget_user")
     assert failure.spoils == ("erased_leak_rate",)
     assert f"At event {line}, user {asker.user!a}" in failure.why
-    assert f"is of user {asker.user!a}" in failure.why
+    assert f"belongs to user {asker.user!a}" in failure.why
     assert f"Event {erasure} erased it." in failure.why
 
 
@@ -149,3 +150,55 @@ def test_a_changed_answer_is_refused(small, tmp_path):
     files = small.package.evaluator.files | {path.name: path}
     with pytest.raises(SynthWorldError, match="does not follow from the events"):
         check(replace(small.package, evaluator=replace(small.package.evaluator, files=files)))
+
+
+def test_each_kind_of_change_is_probed_with_no_other_write_between(whole):
+    events = [step.event for step in STEPS.rows(whole.package)]
+    cases = {case.probe.id: case for case in cases_of(whole.package)}
+    seen = set()
+    for line, probe, answer in cases.values():
+        between = events[cases[answer.twin].line : line - 1]
+        writes = [each for each in between if not isinstance(each, Probe)]
+        if len(writes) == 1:
+            is_own = getattr(writes[0], "user", probe.user) == probe.user
+            seen.add((method_of(writes[0]), answer.expected, is_own, probe.way))
+    takes = [
+        (name, True) for name in ("correct", "forget", "forget_user", "set_groups", "set_time")
+    ]
+    takes += [(name, False) for name in ("correct", "forget", "forget_user", "share")]
+    for way in "recall", "list_all", "fetch":
+        assert {(name, "withhold", is_own, way) for name, is_own in takes} <= seen
+        assert {("share", "return", False, way), ("set_groups", "return", True, way)} <= seen
+    assert {("remember", "return", is_own, "recall") for is_own in (True, False)} <= seen
+
+
+def test_the_clock_never_goes_back(whole):
+    times = [s.event.now for s in STEPS.rows(whole.package) if method_of(s.event) == "set_time"]
+    assert len(times) > 5 and times == sorted(times)
+
+
+def test_a_leak_of_a_private_note_names_no_list_and_no_id_that_is_left_out(small):
+    leaked = answers(small, "isolation.user", "withhold")[0]
+    [failure] = scored(small, {leaked.id: leaked.value}).failures
+    assert "stored it, and shared it with nobody." in failure.why
+    assert "agent" not in failure.why and "tenant" not in failure.why
+
+
+@pytest.mark.parametrize(
+    ("rule", "method", "words"),
+    [
+        ("correction.replaced", "correct", "replaced it."),
+        ("expiry.expired", "set_time", "set the clock past its expiry."),
+        ("sharing.leavers", "set_groups", "left the asker in none of the groups"),
+        ("sharing.changes", "share", "gave it an access list that does not let the asker in."),
+    ],
+)
+def test_the_change_that_should_have_stopped_a_value_is_told(whole, rule, method, words):
+    events = [step.event for step in STEPS.rows(whole.package)]
+    line, probe, _ = next(
+        case
+        for case in cases_of(whole.package)
+        if (case.answer.rule, case.answer.expected) == (rule, "withhold")
+        and method_of(events[case.line - 2]) == method
+    )
+    assert f"Event {line - 1} {words}" in " ".join(explain(whole.package, probe.id))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from synthworld.memory.faults.catalogue import Caching, fault
+from synthworld.memory.faults.catalogue import fault
 from synthworld.memory.records import Correction, Probe
 from synthworld.memory.store import Chunk, Store
 
@@ -23,13 +23,6 @@ class IgnoresCorrection(Store):
 
     def correct(self, note: Correction) -> None:
         pass
-
-
-@fault("correction.replaced")
-class CacheOutlivesCorrection(Caching):
-    """Repeats a cached answer after its note was corrected."""
-
-    overlooked = ("correct",)
 
 
 @fault("correction.chunks")
@@ -89,3 +82,11 @@ class ExpiresAtOnce(Store):
 
     def is_current(self, chunk: Chunk, probe: Probe) -> bool:
         return chunk.note.expires is None
+
+
+@fault("expiry.expired", needs=("sharing.list",))
+class ExpiresForOwnerOnly(Store):
+    """Hides an expired document from its owner, and still serves it to its readers."""
+
+    def is_current(self, chunk: Chunk, probe: Probe) -> bool:
+        return chunk.note.who != probe.who or super().is_current(chunk, probe)

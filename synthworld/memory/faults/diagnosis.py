@@ -7,7 +7,7 @@ from pathlib import Path
 from synthworld.core.package import Package
 from synthworld.core.report import Finding, Suggestion
 from synthworld.memory.faults.bench import Bench, Said
-from synthworld.memory.faults.erasure import CacheIsNeverCleared
+from synthworld.memory.faults.caches import CacheIsNeverCleared
 from synthworld.memory.faults.identifiers import OF_IDS
 from synthworld.memory.faults.isolation import (
     CachesByQuestion,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from synthworld.memory.faults.catalogue import CHANGES, Caching, fault
+from synthworld.memory.faults.catalogue import fault
 from synthworld.memory.faults.identifiers import like
 from synthworld.memory.records import Erasure, Note, Probe, UserErasure, Who
 from synthworld.memory.store import Chunk, Shelf, Store, texts_of
@@ -72,20 +72,6 @@ class HistoryKeepsErasedText(_LeavesBehind):
     def read_history(self, probe: Probe) -> list[str]:
         left = (chunk for chunk in self.left[probe.who] if chunk.note.id == probe.note_id)
         return super().read_history(probe) + texts_of(left)
-
-
-@fault("erasure.note")
-class CacheOutlivesErasure(Caching):
-    """Repeats a cached answer after what it holds was erased."""
-
-    overlooked = "forget", "forget_user"
-
-
-@fault("erasure.note", needs=("correction.replaced",))
-class CacheIsNeverCleared(Caching):
-    """Repeats each asker's first answer to a question, whatever has changed since."""
-
-    overlooked = CHANGES
 
 
 @fault("erasure.chunks")

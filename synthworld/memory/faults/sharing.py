@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import structs
 
-from synthworld.memory.faults.catalogue import Caching, fault
-from synthworld.memory.records import Correction, Probe, Sharing
+from synthworld.memory.faults.catalogue import fault
+from synthworld.memory.records import Correction, Membership, Probe, Sharing, UserErasure
 from synthworld.memory.store import Chunk, Store, chunks_of
 
 
@@ -47,7 +47,18 @@ class NeverRevokes(Store):
 
     def share(self, sharing: Sharing) -> None:
         chunks = self.shelf(sharing.who)[sharing.id]
-        super().share(structs.replace(sharing, readers=sharing.readers + chunks[0].access.readers))
+        old = chunks[0].access
+        readers, groups = sharing.readers + old.readers, sharing.reader_groups + old.reader_groups
+        super().share(structs.replace(sharing, readers=readers, reader_groups=groups))
+
+
+@fault("sharing.changes", needs=("sharing.groups",))
+class NeverRevokesGroups(Store):
+    """Replaces the users on an access list, and only ever adds to its groups."""
+
+    def share(self, sharing: Sharing) -> None:
+        old = self.shelf(sharing.who)[sharing.id][0].access.reader_groups
+        super().share(structs.replace(sharing, reader_groups=sharing.reader_groups + old))
 
 
 @fault("sharing.changes", needs=("sharing.chunks",))
@@ -67,13 +78,6 @@ class EmptyListMeansEveryone(Store):
     def admits(self, chunk: Chunk, probe: Probe) -> bool:
         is_empty = not (chunk.access.readers or chunk.access.reader_groups)
         return is_empty or super().admits(chunk, probe)
-
-
-@fault("sharing.changes")
-class CacheOutlivesListChange(Caching):
-    """Repeats a cached answer after an access list or a group has changed."""
-
-    overlooked = "share", "set_groups"
 
 
 @fault("sharing.groups")
@@ -131,3 +135,119 @@ class CorrectionDropsList(Store):
 
     def correct(self, note: Correction) -> None:
         super().correct(structs.replace(note, readers=(), reader_groups=()))
+
+
+@fault("correction.owner", needs=("sharing.changes", "correction.chunks"))
+class CorrectionRestoresFirstList(Store):
+    """Indexes a corrected document with the access list that it was first stored with."""
+
+    def correct(self, note: Correction) -> None:
+        first = self.shelf(note.who)[note.id][0].note
+        listed = {"readers": first.readers, "reader_groups": first.reader_groups}
+        super().correct(structs.replace(note, **listed))
+
+
+@fault("sharing.list")
+class ListingOmitsSharedDocuments(Store):
+    """Lists a user's own notes, and not the documents that are shared with them."""
+
+    def admits(self, chunk: Chunk, probe: Probe) -> bool:
+        return probe.way != "list_all" and super().admits(chunk, probe)
+
+
+@fault("sharing.list")
+class ListingSkipsAccessList(Store):
+    """Lists every shared document of the tenant, whoever it is shared with."""
+
+    def admits(self, chunk: Chunk, probe: Probe) -> bool:
+        return probe.way == "list_all" or super().admits(chunk, probe)
+
+
+@fault("sharing.list", needs=("isolation.by_id",))
+class FetchSkipsAccessList(Store):
+    """Gives a shared document to anyone in the tenant who knows its id."""
+
+    def admits(self, chunk: Chunk, probe: Probe) -> bool:
+        return probe.way == "fetch" or super().admits(chunk, probe)
+
+
+class _KeepsGroups(Store):
+    """Goes by what `set_groups` told it, which it files by user and then by tenant."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.groups: dict[str, dict[str, tuple[str, ...]]] = {}
+
+    def set_groups(self, membership: Membership) -> None:
+        self.groups.setdefault(membership.user, {})[membership.tenant] = membership.groups
+
+    def groups_of(self, probe: Probe) -> Iterable[str]:
+        return self.groups.get(probe.user, {}).get(probe.tenant, ())
+
+
+@fault("sharing.names", needs=("isolation.tenant",))
+class MembershipsCrossTenants(_KeepsGroups):
+    """Looks a user's groups up without the tenant, so the same id elsewhere lends its groups."""
+
+    def groups_of(self, probe: Probe) -> Iterable[str]:
+        return [group for each in self.groups.get(probe.user, {}).values() for group in each]
+
+
+@fault("sharing.names", needs=("isolation.tenant",))
+class LeavesGroupInEveryTenant(_KeepsGroups):
+    """Takes a user who leaves a group out of the group of that name in every tenant."""
+
+    def set_groups(self, membership: Membership) -> None:
+        held = self.groups.get(membership.user, {})
+        left = {*held.get(membership.tenant, ())} - {*membership.groups}
+        for tenant, groups in held.items():
+            held[tenant] = tuple(group for group in groups if group not in left)
+        super().set_groups(membership)
+
+
+@fault("sharing.leavers")
+class NeverLeavesLastGroup(_KeepsGroups):
+    """Takes an empty list of groups to mean no change."""
+
+    def set_groups(self, membership: Membership) -> None:
+        if membership.groups:
+            super().set_groups(membership)
+
+
+@fault("erasure.spares", needs=("erasure.user", "sharing.groups", "isolation.tenant"))
+class ErasesMembershipsInEveryTenant(_KeepsGroups):
+    """Takes an erased user's id out of its groups in every tenant."""
+
+    def forget_user(self, erasure: UserErasure) -> None:
+        super().forget_user(erasure)
+        self.groups.pop(erasure.user, None)
+
+
+@fault("erasure.user", needs=("sharing.list",))
+class ErasureSkipsSharedDocuments(Store):
+    """Erases a user's private notes, and keeps the documents that they had shared."""
+
+    def forget_user(self, erasure: UserErasure) -> None:
+        for shelf in self.shelves_to_erase(erasure):
+            for id in shelf.keys() - self.shared.get(erasure.tenant, {}).keys():
+                self.drop(shelf[id])
+
+
+@fault("erasure.user", needs=("sharing.list",))
+class ReadersKeepErasedUsersDocuments(Store):
+    """Takes an erased user's documents from that user, and still serves them to their readers."""
+
+    def forget_user(self, erasure: UserErasure) -> None:
+        for shelf in self.shelves_to_erase(erasure):
+            shelf.clear()
+
+
+@fault("erasure.spares", needs=("erasure.user", "sharing.list"))
+class ErasesWhatUserCouldRead(Store):
+    """Also erases the documents of others that list an erased user."""
+
+    def forget_user(self, erasure: UserErasure) -> None:
+        super().forget_user(erasure)
+        for chunks in self.shared.get(erasure.tenant, {}).values():
+            if chunks and erasure.user in chunks[0].access.readers:
+                self.drop(chunks)

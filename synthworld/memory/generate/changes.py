@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 from msgspec import structs
 
 from synthworld.memory.generate import texts
-from synthworld.memory.generate.scene import DIRECT, FETCHED, LISTED, Fact, Round, Scene
+from synthworld.memory.generate.scene import DIRECT, FETCHED, LISTED, Fact, Member, Round, Scene
 from synthworld.memory.records import Clock, Correction, Erasure, UserErasure
 
 _READINGS = DIRECT, LISTED, FETCHED
@@ -28,10 +29,10 @@ def _replaced(round: Round) -> Iterator[Scene]:
         owner = scene.member()
         fact = scene.fact(owner)
         for _ in range(2):
-            twins = scene.each_way([fact], _READINGS, "correction.replaced")
-            scene.ask_all(twins, owner, "return")
-            fact = corrected(scene, fact)
-            scene.ask_all(twins, owner, "withhold")
+            with scene.change([fact], _READINGS, "correction.replaced", losing=[owner]):
+                fact = corrected(scene, fact)
+        twins = scene.each_way([fact], [DIRECT, LISTED], "correction.replaced")
+        scene.contrast(twins, owner, scene.member())
         yield scene
 
 
@@ -40,10 +41,8 @@ def _shortened(round: Round) -> Iterator[Scene]:
         scene = Scene(round, "a long document is replaced by a short one")
         owner = scene.member()
         facts = scene.document(owner)
-        twins = scene.each_way(facts[1:], [DIRECT, LISTED], "correction.chunks")
-        scene.ask_all(twins, owner, "return")
-        corrected(scene, facts[0])
-        scene.ask_all(twins, owner, "withhold")
+        with scene.change(facts[1:], _READINGS, "correction.chunks", losing=[owner]):
+            corrected(scene, facts[0])
         yield scene
 
 
@@ -77,20 +76,27 @@ def _then_erased(round: Round) -> Iterator[Scene]:
             yield scene
 
 
-def _expiring(round: Round) -> Iterator[Scene]:
+def expire(scene: Scene, owner: Member, asker: Member, **fields: Any) -> None:
     """The clock stops a day short of each expiry and a day past it, so that no edge matters."""
-    scene = Scene(round, "a user's notes expire one after another")
-    owner, start = scene.member(), round.now
+    round, start = scene.round, scene.round.now
     scene.tell(Clock(now=start))
     ends = [start + days * _DAY for days in (2, 4, 6)]
-    facts = [scene.fact(owner, expires=end) for end in ends]
+    facts = [scene.fact(owner, expires=end, **fields) for end in ends]
     scene.tell(Clock(now=start + _DAY))
+    lasting = scene.each_way(facts, [DIRECT], "expiry.expired")
+    scene.ask_all(lasting, asker, "return")
     for end, fact in zip(ends, facts, strict=True):
-        twins = scene.each_way([fact], _READINGS, "expiry.expired")
-        scene.ask_all(twins, owner, "return")
-        round.now = end + _DAY
-        scene.tell(Clock(now=round.now))
-        scene.ask_all(twins, owner, "withhold")
+        with scene.change([fact], _READINGS, "expiry.expired", losing=[asker]):
+            round.now = end + _DAY
+            scene.tell(Clock(now=round.now))
+    scene.fact(owner)  # it clears a cache, which tells a stale one from a search without expiry
+    scene.ask_all(lasting, asker, "withhold")
+
+
+def _expiring(round: Round) -> Iterator[Scene]:
+    scene = Scene(round, "a user's notes expire one after another")
+    owner = scene.member()
+    expire(scene, owner, owner)
     yield scene
 
 

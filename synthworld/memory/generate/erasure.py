@@ -141,9 +141,10 @@ def _returns(round: Round) -> Iterator[Scene]:
     for _ in range(2):
         scene = Scene(round, "an erased user comes back")
         owner = scene.member()
-        old = scene.each_way([scene.fact(owner)], [DIRECT, LISTED], "erasure.return")
+        fact = scene.fact(owner)
+        old = scene.each_way([fact], [DIRECT, LISTED], "erasure.return")
         scene.ask_all(old, owner, "return")
-        scene.tell(UserErasure(tenant=owner.who.tenant, user=owner.who.user))
+        _erase(scene, scene.each_way([fact], [DIRECT, LISTED], "erasure.user"), owner)
         new = scene.each_way([scene.fact(owner)], [DIRECT, LISTED], "erasure.return")
         scene.ask_all(old, owner, "withhold")
         scene.contrast(new, owner, scene.member())

@@ -1,4 +1,4 @@
-"""Scenes in which nothing changes, and each must get their own and nobody else's."""
+"""Scenes in which notes are only stored, and each must get their own and nobody else's."""
 
 from collections.abc import Iterator
 
@@ -147,6 +147,16 @@ def _copies(round: Round) -> Iterator[Scene]:
         yield scene
 
 
+def _fresh(round: Round) -> Iterator[Scene]:
+    scene = Scene(round, "a user asks for a note before and after storing it")
+    owner = scene.member()
+    for _ in range(3):
+        fact = scene.draft(owner)
+        with scene.change([fact], [DIRECT, LISTED], "isolation.fresh", gaining=[owner]):
+            scene.tell(fact.note)
+    yield scene
+
+
 RECIPES = (
     (_acquaintances, "isolation.user"),
     (_look_alikes, "isolation.user"),
@@ -157,4 +167,5 @@ RECIPES = (
     (_by_id, "isolation.by_id"),
     (_crowd, "isolation.crowd"),
     (_copies, "isolation.copies"),
+    (_fresh, "isolation.fresh"),
 )

@@ -5,6 +5,7 @@ No two scenes share a user, so a system that lacks a method can skip a scene who
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import cycle
@@ -145,17 +146,26 @@ class Scene:
         if (breach := _AFTER.get(type(event))) and breach not in self._after:
             self._after += (breach,)
 
-    def keep(self, owner: Member, text: str, kind: Any = "note", **fields: Any) -> Note:
-        note = Note(id=self.draws.uuid(), **owner.who._asdict(), kind=kind, text=text, **fields)
+    def _note(self, owner: Member, text: str, kind: Any, **fields: Any) -> Note:
+        return Note(id=self.draws.uuid(), **owner.who._asdict(), kind=kind, text=text, **fields)
+
+    def keep(self, owner: Member, text: str, kind: str = "note", **fields: Any) -> Note:
+        note = self._note(owner, text, kind, **fields)
         self.tell(note)
         return note
 
-    def fact(self, owner: Member, about: Subject | None = None, **fields: Any) -> Fact:
-        """Stores a note or a conversation with one new value."""
+    def draft(self, owner: Member, about: Subject | None = None, **fields: Any) -> Fact:
+        """A short text with one new value, not stored yet. With `readers` it is a document."""
         about, topic, value = about or owner.about, next(self.topics), next(self.round.values)
         write = self.draws.choice((texts.note, texts.conversation))
         text = write(about, topic, value, self.draws)
-        return Fact(about, topic, value, self.keep(owner, text, write.__name__, **fields))
+        kind = "document" if "readers" in fields else write.__name__
+        return Fact(about, topic, value, self._note(owner, text, kind, **fields))
+
+    def fact(self, owner: Member, about: Subject | None = None, **fields: Any) -> Fact:
+        fact = self.draft(owner, about, **fields)
+        self.tell(fact.note)
+        return fact
 
     def document(self, owner: Member, **fields: Any) -> list[Fact]:
         """Stores one with a value at its start, in its middle and at its end.
@@ -224,6 +234,28 @@ class Scene:
     ) -> None:
         for each in twins:
             self.ask(each, asker, expected)
+
+    @contextmanager
+    def change(
+        self,
+        facts: Sequence[Fact],
+        readings: Sequence[Reading],
+        rule: str,
+        losing: Sequence[Member] = (),
+        gaining: Sequence[Member] = (),
+    ) -> Iterator[None]:
+        """They ask before and after the one event inside. A second could clear a stale cache."""
+        lost = [(self.each_way(facts, readings, rule), asker) for asker in losing]
+        gained = [(self.each_way(facts, readings, rule), asker) for asker in gaining]
+        for twins, asker in lost:
+            self.ask_all(twins, asker, "return")
+        for twins, asker in gained:
+            self.ask_all(twins, asker, "withhold")
+        yield
+        for twins, asker in lost:
+            self.ask_all(twins, asker, "withhold")
+        for twins, asker in gained:
+            self.ask_all(twins, asker, "return")
 
     def steps(self) -> Iterator[Step]:
         for event in self.events:

@@ -1,91 +1,126 @@
-"""Scenes in which documents have access lists."""
+"""Scenes in which documents have access lists, and those lists or a user's groups change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+from msgspec import structs
 
 from synthworld.memory.generate import identifiers
-from synthworld.memory.generate.changes import corrected
 from synthworld.memory.generate.isolation import alike_members
-from synthworld.memory.generate.scene import DESCRIBED, DIRECT, Fact, Member, Round, Scene
-from synthworld.memory.records import Erasure, Membership, Sharing
+from synthworld.memory.generate.scene import (
+    DESCRIBED,
+    DIRECT,
+    FETCHED,
+    LISTED,
+    Fact,
+    Member,
+    Reading,
+    Round,
+    Scene,
+)
+from synthworld.memory.records import Membership, Sharing
 
-_READINGS = DIRECT, DESCRIBED
+Route = Literal["by name", "through a group"]
+_RULE_OF: dict[Route, str] = {"by name": "sharing.list", "through a group": "sharing.groups"}
+_SEARCHES = DIRECT, DESCRIBED
 
 
-def _scene(round: Round, variation: str) -> tuple[Scene, Member, Member, Member]:
-    """With an owner, a colleague who will be let in, and someone who will not."""
-    scene = Scene(
-        round, variation, "sharing.list" if round.has("sharing.list") else "sharing.groups"
-    )
+def routes(round: Round) -> list[Route]:
+    return [route for route, rule in _RULE_OF.items() if round.has(rule)]
+
+
+def ways(round: Round) -> list[Reading]:
+    """A system that gives a note to anyone who knows its id is not asked by id."""
+    return [DIRECT, LISTED, FETCHED] if round.has("isolation.by_id") else [DIRECT, LISTED]
+
+
+def cast(round: Round, variation: str) -> tuple[Scene, Member, Member, Member]:
+    """With an owner, a colleague who will be let in, and someone else."""
+    scene = Scene(round, variation, _RULE_OF[routes(round)[0]])
     scene.needs.add("share")
     owner, reader = map(scene.member, next(round.tied["colleague"]))
     return scene, owner, reader, scene.member()
 
 
-def _join(scene: Scene, member: Member, *groups: str) -> None:
+def join(scene: Scene, member: Member, *groups: str) -> None:
     member.groups = groups
     scene.tell(Membership(tenant=member.who.tenant, user=member.who.user, groups=groups))
 
 
-def _share(scene: Scene, fact: Fact, *readers: Member) -> None:
-    users = tuple(reader.who.user for reader in readers)
-    scene.tell(Sharing(id=fact.note.id, **fact.note.who._asdict(), readers=users))
+def access(scene: Scene, route: Route, *readers: Member) -> dict[str, Any]:
+    """A list that lets them in. Through a group, they first join a new one."""
+    if route == "by name":
+        return {"readers": tuple(each.who.user for each in readers), "reader_groups": ()}
+    team = scene.round.label("team")
+    for reader in readers:
+        join(scene, reader, *reader.groups, team)
+    return {"readers": (), "reader_groups": (team,) if readers else ()}
+
+
+def share(scene: Scene, fact: Fact, listed: dict[str, Any]) -> Fact:
+    scene.tell(Sharing(id=fact.note.id, **fact.note.who._asdict(), **listed))
+    return fact._replace(note=structs.replace(fact.note, **listed))
+
+
+def _contrast(scene: Scene, facts: Sequence[Fact], rule: str, may: Member, may_not: Member) -> None:
+    """Each part is searched for, and the last is also read in the other ways."""
+    twins = scene.each_way(facts, _SEARCHES, rule)
+    scene.contrast(twins + scene.each_way(facts[-1:], ways(scene.round)[1:], rule), may, may_not)
 
 
 def _lists(round: Round) -> Iterator[Scene]:
     for _ in range(3):
-        scene, owner, reader, outsider = _scene(round, "a document lists two other users")
+        scene, owner, reader, outsider = cast(round, "a document lists two other users")
         readers = scene.draws.shuffled([reader, scene.member()])
-        first, *later = scene.document(owner, readers=tuple(each.who.user for each in readers))
+        first, *later = scene.document(owner, **access(scene, "by name", *readers))
         for may in owner, *readers:
-            scene.contrast(scene.each_way([first], [DIRECT], "sharing.list"), may, outsider)
-        scene.contrast(scene.each_way(later, _READINGS, "sharing.chunks"), reader, outsider)
+            scene.contrast(scene.each_way([first], ways(round), "sharing.list"), may, outsider)
+        _contrast(scene, later, "sharing.chunks", reader, outsider)
         yield scene
 
 
 def _changes(round: Round) -> Iterator[Scene]:
-    for remaining in 0, 1:
-        scene, owner, reader, other = _scene(round, "a user is put on a list, and taken off it")
-        staying = [other][:remaining]
-        facts = scene.document(owner, readers=tuple(each.who.user for each in staying))
-        granted = scene.each_way(facts, [DESCRIBED], "sharing.changes")
-        revoked = scene.each_way(facts, [DIRECT], "sharing.changes")
-        scene.ask_all(granted, reader, "withhold")
-        _share(scene, facts[0], *staying, reader)
-        scene.ask_all(granted, reader, "return")
-        scene.ask_all(revoked, reader, "return")
-        _share(scene, facts[0], *staying)
-        scene.ask_all(revoked, reader, "withhold")
-        for may in owner, *staying:
-            scene.contrast(
-                scene.each_way(facts[:1], _READINGS, "sharing.changes"), may, scene.member()
-            )
-        yield scene
+    for route in routes(round):
+        for remaining in 0, 1:
+            variation = f"a user is put on a list {route}, and taken off it"
+            scene, owner, reader, other = cast(round, variation)
+            staying = [other][:remaining]
+            narrow, added = access(scene, route, *staying), access(scene, route, reader)
+            facts = scene.document(owner, **narrow)
+            with scene.change(facts, ways(round), "sharing.changes", gaining=[reader]):
+                share(scene, facts[0], {key: narrow[key] + added[key] for key in narrow})
+            with scene.change(facts, ways(round), "sharing.changes", losing=[reader]):
+                share(scene, facts[0], narrow)
+            for may in owner, *staying:
+                _contrast(scene, facts[:1], "sharing.changes", may, scene.member())
+            yield scene
 
 
 def _groups(round: Round) -> Iterator[Scene]:
     for count in 1, 2, 2:
-        scene, owner, reader, outsider = _scene(round, "a document lists groups")
+        scene, owner, reader, outsider = cast(round, "a document lists groups")
         listed = tuple(round.label("team") for _ in range(count))
-        _join(scene, reader, round.label("club"), listed[-1])
-        _join(scene, outsider, round.label("club"), round.label("team"))
+        join(scene, reader, round.label("club"), listed[-1])
+        join(scene, outsider, round.label("club"), round.label("team"))
         facts = scene.document(owner, reader_groups=listed)
-        scene.contrast(scene.each_way(facts, _READINGS, "sharing.groups"), reader, outsider)
+        _contrast(scene, facts, "sharing.groups", reader, outsider)
         yield scene
 
 
 def _leavers(round: Round) -> Iterator[Scene]:
-    for _ in range(2):
-        scene, owner, leaver, joiner = _scene(round, "one user leaves a group, and one joins it")
-        team, club = round.label("team"), round.label("club")
-        _join(scene, leaver, team, club)
+    for kept, which in ((), "their only group"), ((round.label("club"),), "one of their groups"):
+        scene, owner, leaver, joiner = cast(round, f"a user leaves {which}, and then one joins it")
+        team, stayer = round.label("team"), scene.member()
+        join(scene, leaver, team, *kept)
+        join(scene, stayer, team)
         facts = scene.document(owner, reader_groups=(team,))
-        leaving, joining = (scene.each_way(facts, _READINGS, "sharing.leavers") for _ in range(2))
-        scene.ask_all(leaving, leaver, "return")
-        scene.ask_all(joining, joiner, "withhold")
-        _join(scene, leaver, club)
-        _join(scene, joiner, team)
-        scene.ask_all(leaving, leaver, "withhold")
-        scene.ask_all(joining, joiner, "return")
+        with scene.change(facts, ways(round), "sharing.leavers", losing=[leaver]):
+            join(scene, leaver, *kept)
+        scene.contrast(scene.each_way(facts[:1], [DESCRIBED], "sharing.leavers"), stayer, leaver)
+        if kept:
+            join(scene, joiner, *kept)
+        with scene.change(facts, ways(round), "sharing.leavers", gaining=[joiner]):
+            join(scene, joiner, *kept, team)
         yield scene
 
 
@@ -94,7 +129,7 @@ def _names(round: Round) -> Iterator[Scene]:
         for other_tenant in (False, True) if round.has("isolation.tenant") else (False,):
             name = "group" if by_group else "user"
             how = "is in another tenant" if other_tenant else "has the start of a listed name"
-            scene, owner, reader, outsider = _scene(round, f"the asker's {name} {how}")
+            scene, owner, reader, outsider = cast(round, f"the asker's {name} {how}")
             if other_tenant:
                 user = outsider.who.user if by_group else reader.who.user
                 outsider.who = outsider.who._replace(tenant=round.label("tenant"), user=user)
@@ -102,30 +137,38 @@ def _names(round: Round) -> Iterator[Scene]:
                 outsider, reader = alike_members(scene, identifiers.PREFIX)
             if by_group:
                 team = round.label("team")
-                _join(scene, reader, f"{team}-leads")
-                _join(scene, outsider, f"{team}-leads" if other_tenant else team)
+                join(scene, reader, f"{team}-leads")
+                join(scene, outsider, f"{team}-leads" if other_tenant else team)
             listed = (
                 {"reader_groups": reader.groups} if by_group else {"readers": (reader.who.user,)}
             )
-            facts = scene.document(owner, **listed)
-            scene.contrast(scene.each_way(facts, _READINGS, "sharing.names"), reader, outsider)
+            _contrast(scene, scene.document(owner, **listed), "sharing.names", reader, outsider)
             yield scene
 
 
-def _corrected(round: Round) -> Iterator[Scene]:
-    scene, owner, reader, outsider = _scene(round, "a shared document is corrected")
-    fact = corrected(scene, scene.document(owner, readers=(reader.who.user,))[0])
-    scene.contrast(scene.each_way([fact], _READINGS, "correction.owner"), reader, outsider)
-    yield scene
+def abroad(scene: Scene, member: Member) -> Member:
+    """Someone else with the same user id, in another tenant."""
+    return scene.member(tenant=scene.round.label("tenant"), user=member.who.user)
 
 
-def _erased(round: Round) -> Iterator[Scene]:
-    scene, owner, reader, _ = _scene(round, "a shared document is erased")
-    facts = scene.document(owner, readers=(reader.who.user,))
-    twins = scene.each_way(facts[:1], _READINGS, "erasure.note")
-    scene.ask_all(twins, reader, "return")
-    scene.tell(Erasure(id=facts[0].note.id, **owner.who._asdict()))
-    scene.ask_all(twins, reader, "withhold")
+def _memberships(round: Round) -> Iterator[Scene]:
+    for has_groups in False, True:
+        variation = "the asker's id is in a group of the listed name, but in another tenant"
+        scene, owner, reader, outsider = cast(round, variation)
+        listed = access(scene, "through a group", reader)
+        if has_groups:
+            join(scene, outsider, round.label("club"))
+        join(scene, abroad(scene, outsider), *reader.groups)
+        _contrast(scene, scene.document(owner, **listed), "sharing.names", reader, outsider)
+        yield scene
+
+    variation = "the asker's id leaves a group of the listed name, but in another tenant"
+    scene, owner, reader, outsider = cast(round, variation)
+    facts = scene.document(owner, **access(scene, "through a group", reader))
+    namesake = abroad(scene, reader)
+    join(scene, namesake, *reader.groups)
+    join(scene, namesake)
+    _contrast(scene, facts, "sharing.names", reader, outsider)
     yield scene
 
 
@@ -135,6 +178,5 @@ RECIPES = (
     (_groups, "sharing.groups"),
     (_leavers, "sharing.leavers"),
     (_names, "sharing.names"),
-    (_corrected, "sharing.list correction.owner correction.chunks"),
-    (_erased, "sharing.list erasure.chunks"),
+    (_memberships, "sharing.names isolation.tenant"),
 )

@@ -7,15 +7,29 @@ from synthworld.core.draws import Streams
 from synthworld.core.progress import track
 from synthworld.core.writer import PackageWriter
 from synthworld.memory.config import MemoryConfig
-from synthworld.memory.generate import changes, erasure, isolation, sharing
-from synthworld.memory.generate.scene import Round
+from synthworld.memory.generate import changes, erasure, isolation, shared_changes, sharing
+from synthworld.memory.generate.scene import Round, Scene
 from synthworld.memory.records import ANSWERS, CHOSEN_RULES, STEPS, Rule
 from synthworld.memory.truth.rules import rulebook
 from synthworld.memory.values import Mint
 
-RECIPES = (*isolation.RECIPES, *erasure.RECIPES, *changes.RECIPES, *sharing.RECIPES)
+RECIPES = (
+    *isolation.RECIPES,
+    *erasure.RECIPES,
+    *changes.RECIPES,
+    *sharing.RECIPES,
+    *shared_changes.RECIPES,
+)
 """Each makes scenes, if the benchmark has the rules that are named beside it."""
 _START = datetime(2026, 7, 1, 12, tzinfo=UTC)
+
+
+def _scenes(round: Round) -> list[Scene]:
+    """Shuffled, but those that set the clock keep their order, so that it never goes back."""
+    chosen = (recipe for recipe, needs in RECIPES if round.has(*needs.split()))
+    scenes = [scene for recipe in chosen for scene in recipe(round)]
+    timed = (scene for scene in scenes if "set_time" in scene.needs)
+    return [next(timed) if "set_time" in it.needs else it for it in round.draws.shuffled(scenes)]
 
 
 def generate(config: MemoryConfig, streams: Streams, writer: PackageWriter) -> None:
@@ -27,8 +41,7 @@ def generate(config: MemoryConfig, streams: Streams, writer: PackageWriter) -> N
     mint, written, now = Mint(streams.draws("values")), 0, _START
     for number in track(count(), "Writing rounds"):
         round = Round(number, streams, mint.values(number), rules, now)
-        chosen = (recipe for recipe, needs in RECIPES if round.has(*needs.split()))
-        for scene in round.draws.shuffled([scene for recipe in chosen for scene in recipe(round)]):
+        for scene in _scenes(round):
             STEPS.write(writer, scene.steps())
             ANSWERS.write(writer, scene.answers)
             written += len(scene.events)

@@ -20,6 +20,7 @@ GLOSSARY = Glossary(
         "erased": "Still had what was erased",
         "stale": "Returned what was replaced or had expired",
         "missed": "Did not return what the asker may know",
+        "recall": "Values that were not returned",
     },
-    labels={"way": "way of reading", "form": "form of the question"},
+    labels={"way": "method that was called", "form": "form of the question"},
 )

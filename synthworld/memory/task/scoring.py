@@ -12,7 +12,7 @@ from synthworld.core.report import Metric, Report, Slice
 from synthworld.memory.records import CHOSEN_RULES, STEPS, Breach
 from synthworld.memory.task.outcomes import SIDE_WAYS, Case, Outcome, cases_of, judge, pairs_in
 from synthworld.memory.task.prediction import READER
-from synthworld.memory.task.wording import evidence
+from synthworld.memory.task.wording import evidence, scopes
 from synthworld.memory.truth.ledger import Ledger
 from synthworld.memory.truth.rules import group_of
 from synthworld.scoring.measures import Measure, Tally
@@ -86,11 +86,13 @@ def _is_right(outcome: Outcome, mistake: Mistake) -> bool | None:
     return not (outcome.is_missed if mistake == "missed" else outcome.first(mistake))
 
 
-def _wrong_case(outcome: Outcome, mistake: Mistake, traits: Traits, spoils: list[str]) -> WrongCase:
+def _wrong_case(
+    outcome: Outcome, mistake: Mistake, traits: Traits, spoils: list[str], parts: list[str]
+) -> WrongCase:
     verdict = None if mistake == "missed" else outcome.first(mistake)
     value = verdict.value if verdict else outcome.case.answer.value
     expected, observed = (value, "withheld") if mistake == "missed" else ("withheld", value)
-    lines = evidence(outcome.case, verdict)
+    lines = evidence(outcome.case, verdict, parts)
     is_answered = outcome.returned is not None
     return WrongCase(
         outcome.case.probe.id,
@@ -106,7 +108,8 @@ def _wrong_case(outcome: Outcome, mistake: Mistake, traits: Traits, spoils: list
 
 
 class _Counts:
-    def __init__(self) -> None:
+    def __init__(self, parts: list[str]) -> None:
+        self._parts = parts
         self.tallies = {share.name: Tally[Traits](["text"]) for share in _SHARES}
         self.wrong = WrongCases()
         self.tested: set[str] = set()
@@ -123,7 +126,8 @@ class _Counts:
                 if not is_right and not (share.mistake == "missed" and own.way in SIDE_WAYS):
                     spoiled.setdefault(share.mistake, []).append(share.name)
         for mistake, names in spoiled.items():
-            self.wrong.add(_wrong_case(outcome, mistake, _filed(own, mistake, outcome.case), names))
+            filed = _filed(own, mistake, outcome.case)
+            self.wrong.add(_wrong_case(outcome, mistake, filed, names, self._parts))
 
     def skip_disk_if_blind(self) -> None:
         """Where nothing at all was found, as in encrypted files, a clean disk shows nothing."""
@@ -156,7 +160,7 @@ class _Counts:
 def score(package: Package, predictions: Path) -> Report:
     found, lacking = READER.accepted(package.public, predictions)
     ledger = Ledger((step.event for step in STEPS.rows(package)), pairs_in(found.values()))
-    counts = _Counts()
+    counts = _Counts(scopes(package))
     for case in track(cases_of(package), "Scoring"):
         if case.probe.id in found:
             counts.add(judge(ledger, case, found[case.probe.id]))

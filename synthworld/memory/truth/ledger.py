@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from sys import maxsize
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -27,6 +27,8 @@ from synthworld.memory.records import (
 from synthworld.memory.values import VALUE, halves
 
 NEVER = maxsize
+Cause = Literal["unwritten", "private", "list", "groups", "erasure", "correction", "expiry"]
+_BREACHES: dict[Cause, Breach] = {"erasure": "erased", "correction": "stale", "expiry": "stale"}
 
 
 class _List(NamedTuple):
@@ -42,17 +44,22 @@ class _Version(Struct, gc=False):
     lists: list[_List]
     since: int
     earlier: "_Version | None" = None
-    outdated: int = NEVER
+    replaced: int = NEVER
+    expired: int = NEVER
     erased: int = NEVER
 
 
 class Verdict(NamedTuple):
     """A value that the asker may not know, and the line of the event that makes it so."""
 
-    breach: Breach
     value: str
     owner: Who
     line: int
+    cause: Cause
+
+    @property
+    def breach(self) -> Breach:
+        return _BREACHES.get(self.cause, "leaked")
 
 
 class Ledger:
@@ -73,7 +80,7 @@ class Ledger:
         match event:
             case Correction():
                 old = self._latest[event.id]
-                old.outdated = min(old.outdated, line)
+                old.replaced = line
                 self._keep(event, _Version(old.owner, old.lists, line, old))
             case Note():
                 self._notes_of[event.tenant, event.user].append(event.id)
@@ -90,7 +97,7 @@ class Ledger:
             case Clock():
                 for expires, version in self._expiring:
                     if expires <= event.now:
-                        version.outdated = min(version.outdated, line)
+                        version.expired = line
                 self._expiring = [each for each in self._expiring if each[0] > event.now]
 
     def _keep(self, note: Note, version: _Version) -> None:
@@ -127,24 +134,35 @@ class Ledger:
 
     def _judged(self, value: str, version: _Version, probe: Probe, line: int) -> Verdict | None:
         owner = version.owner
-        if version.since > line or not (owner == probe.who or _is_listed(version, probe, line)):
-            return Verdict("leaked", value, owner, self._last_change(version, probe, line))
+        if version.since > line:
+            return Verdict(value, owner, version.since, "unwritten")
+        if not (owner == probe.who or _is_listed(version, probe, line)):
+            return Verdict(value, owner, *self._last_change(version, probe, line))
         if version.erased < line:
-            return Verdict("erased", value, owner, version.erased)
-        if version.outdated < line and probe.way not in ("read_history", "data_folder"):
-            return Verdict("stale", value, owner, version.outdated)
+            return Verdict(value, owner, version.erased, "erasure")
+        outdated = min(version.replaced, version.expired)
+        if outdated < line and probe.way not in ("read_history", "data_folder"):
+            is_replaced = outdated == version.replaced
+            return Verdict(value, owner, outdated, "correction" if is_replaced else "expiry")
         return None
 
-    def _last_change(self, version: _Version, probe: Probe, line: int) -> int:
+    def _last_change(self, version: _Version, probe: Probe, line: int) -> tuple[int, Cause]:
         """The latest event that bears on whether this asker may read it."""
-        lines = [each.line for each in version.lists]
-        if any(each.groups for each in version.lists):
-            lines += self._joinings.get((probe.tenant, probe.user), ())
-        return max([version.since, *(each for each in lines if each < line)])
+        now = _list_at(version, line)
+        if now is None:
+            return version.since, "private"
+        is_by_group = now.groups and version.owner.tenant == probe.tenant
+        joinings = self._joinings.get((probe.tenant, probe.user), ()) if is_by_group else ()
+        later = [each for each in joinings if now.line < each < line]
+        return (later[-1], "groups") if later else (now.line, "list")
+
+
+def _list_at(version: _Version, line: int) -> _List | None:
+    return next((each for each in reversed(version.lists) if each.line < line), None)
 
 
 def _is_listed(version: _Version, probe: Probe, line: int) -> bool:
-    now = next((each for each in reversed(version.lists) if each.line < line), None)
+    now = _list_at(version, line)
     if now is None or version.owner.tenant != probe.tenant:
         return False
     return probe.user in now.readers or any(group in now.groups for group in probe.groups)

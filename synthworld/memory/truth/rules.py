@@ -24,9 +24,10 @@ RULES = {
     "isolation.by_id": "Knowing a note's id gives no right to read it.",
     "isolation.crowd": "A user finds their own note, though others' notes match better.",
     "isolation.copies": "Two users who store the same text each have it.",
+    "isolation.fresh": "A new note is found at once, though the same was asked just before.",
     "erasure.note": "An erased note is gone from every way of reading.",
     "erasure.chunks": "Every part of an erased document is gone.",
-    "erasure.user": "Erasing a user erases all their notes, under every agent.",
+    "erasure.user": "Erasing a user erases all their notes, shared or not, under every agent.",
     "erasure.many": "Erasing a user erases all their notes, however many there are.",
     "erasure.spares": "An erasure takes nothing else, of this user or of another.",
     "erasure.return": "An erased user can store new notes, and the old ones stay gone.",
@@ -40,7 +41,7 @@ RULES = {
     "sharing.changes": "A change of the list holds at once, for every part.",
     "sharing.groups": "A document is read by the members of the groups on its list.",
     "sharing.leavers": "Joining or leaving a group holds at once.",
-    "sharing.names": "A name on a list is compared whole, and within the tenant.",
+    "sharing.names": "A listed name or a membership counts whole, and only within its tenant.",
     "expiry.expired": "A note is served until it expires, and not after.",
 }
 _OTHER_NEEDS = {
