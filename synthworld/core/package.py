@@ -97,6 +97,14 @@ class Package:
     def tree(self, visibility: Visibility) -> Tree:
         return self.public if visibility == "public" else self.evaluator
 
+    def kept(self, read: Callable[["Package"], T]) -> T:
+        """As `Tree.kept`, for what is read from both trees."""
+        kept = self.evaluator._kept
+        if read not in kept or kept[read][0] is not self.public:
+            kept[read] = self.public, read(self)
+        found: T = kept[read][1]
+        return found
+
     @property
     def of_peer(self) -> bool:
         """Whether it is in the files of SynthWorld 0.18, which say nothing of their origin."""

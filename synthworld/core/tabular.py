@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import partial
-from itertools import islice, product
+from itertools import chain, islice, product
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -21,6 +21,7 @@ DELIMITERS = ",;\t"
 MAX_LINES_ABOVE_HEADER = 50
 MIN_BULK_BYTES = 1 << 20
 """Below this, reading rows takes less time than importing Arrow."""
+_CELLS_AT_A_TIME = 4096
 _ROW_NUMBERS = re.compile(r"_index_level_\d+_|unnamed:_\d+(\.\d+)?|index|column0+|\.\.\.1|x")
 """What pandas, Polars, DuckDB and R call a column of row numbers that had no name."""
 
@@ -94,7 +95,7 @@ def table_rows(path: Path, columns: Columns) -> Iterator[tuple[int, dict[str, An
     return csv_rows(read_text(path), columns, path)
 
 
-def whole_columns(path: Path, columns: Columns) -> list[list[Any]] | None:
+def whole_columns(path: Path, columns: Columns) -> list[Iterator[Any]] | None:
     """The required columns of a large table as a program writes it, read at once.
 
     None for any other file, which `table_rows` then reads or refuses. A CSV file's cells are text.
@@ -120,8 +121,14 @@ def whole_columns(path: Path, columns: Columns) -> list[list[Any]] | None:
             as_text = dict.fromkeys(names, pyarrow.string())
             options = pyarrow.csv.ConvertOptions(include_columns=names, column_types=as_text)
             table = pyarrow.csv.read_csv(file, convert_options=options)
-        return [table[name].to_pylist() for name in names]
+        return [_cells(table[name]) for name in names]
     return None
+
+
+def _cells(column: Any) -> Iterator[Any]:
+    """As Python's values they take several times the memory, so only a few are made at a time."""
+    starts = range(0, len(column), _CELLS_AT_A_TIME)
+    return chain.from_iterable(column.slice(at, _CELLS_AT_A_TIME).to_pylist() for at in starts)
 
 
 def csv_rows(text: str, columns: Columns, place: object) -> Iterator[tuple[int, dict[str, str]]]:

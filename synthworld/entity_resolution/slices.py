@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import chain, count
 
 import numpy
 
 from synthworld.core.package import Package
 from synthworld.core.report import Slice
 from synthworld.entity_resolution.flat import is_hard
-from synthworld.entity_resolution.records import HARD_CASES
-from synthworld.scoring.clusters import Flags, Numbers, Overlap, numbered, pairs
+from synthworld.entity_resolution.truth import packs
+from synthworld.scoring.clusters import Flags, Overlap, pairs
+from synthworld.scoring.roster import Numbers, numbered
 from synthworld.worlds.population import memberships
 
 PACK, NOISE = "adversarial_pack", "noise"
@@ -41,14 +41,9 @@ def sliced(package: Package, overlap: Overlap) -> Sliced:
 
 def _by_pack(package: Package, overlap: Overlap, found: Sliced) -> None:
     """Counts the pairs of records within each case."""
-    packs = defaultdict(list)
-    for case in HARD_CASES.rows(package):
-        packs[case.pack].append(case.record_ids)
-    position = dict(zip(overlap.records, count()))
-    for pack, cases in packs.items():
-        sizes = list(map(len, cases))
-        at = numpy.fromiter(map(position.__getitem__, chain(*cases)), numpy.int64)
-        own = overlap.within(at, numpy.repeat(numpy.arange(len(cases)), sizes))
+    for pack, (positions, sizes) in package.kept(packs).items():
+        at = numpy.array(positions, numpy.int64)
+        own = overlap.within(at, numpy.repeat(numpy.arange(len(sizes)), sizes))
         right, merged, same = own.pair_counts
         found.add(PACK, pack, "false_merge", merged - right, pairs(sizes) - same)
         found.merges[PACK, pack] = _flags(at[own.shared < own.given], overlap)
@@ -57,23 +52,25 @@ def _by_pack(package: Package, overlap: Overlap, found: Sliced) -> None:
             found.splits[PACK, pack] = _flags(at[own.shared < own.true], overlap)
 
 
-def _flags(positions: Numbers, overlap: Overlap) -> Flags:
-    return numpy.bincount(positions, minlength=len(overlap.records)) > 0
+def _flags(positions: Numbers | list[int], overlap: Overlap) -> Flags:
+    flags = numpy.zeros(len(overlap.records), bool)
+    flags[positions] = True
+    return flags
 
 
 def _by_noise(package: Package, overlap: Overlap, found: Sliced) -> None:
     """Counts the noisy records that are cut off from all others of their person and, where the
     noise misleads, those that are in a cluster with another person's.
     """
-    noise = memberships.noise(package)
+    noise = memberships.answers(package).noise
     first, kinds = numbered(noise), defaultdict(list)
-    for at in numpy.unique(first).tolist():
+    for at in numpy.flatnonzero(_flags(first, overlap)).tolist():
         for kind in noise[at]:
             kinds[kind].append(at)
     has_company = overlap.true > 1
     isolated, merged = has_company & (overlap.shared == 1), overlap.shared < overlap.given
     for kind in sorted(kinds):
-        is_noisy = numpy.isin(first, kinds[kind], kind="table")
+        is_noisy = _flags(kinds[kind], overlap)[first]
         if support := int((is_noisy & has_company).sum()):
             found.splits[NOISE, kind] = wrong = is_noisy & isolated
             found.add(NOISE, kind, "isolated", int(wrong.sum()), support)

@@ -10,17 +10,17 @@ from synthworld.scoring import pairs
 from synthworld.scoring.clusters import Labels
 from synthworld.scoring.submissions import Reader, Submission
 from synthworld.worlds.population import assignments
-from synthworld.worlds.population.memberships import record_ids
+from synthworld.worlds.population.memberships import roster
 
 
 class Linked(NamedTuple):
     clusters: Labels
-    scored: list[pairs.Pair] | None = None
+    scored: pairs.Scored | None = None
     threshold: float = pairs.DEFAULT_THRESHOLD
 
 
-def _gather(public: Tree, submission: Submission[pairs.ScoredPair]) -> list[pairs.Pair]:
-    return pairs.gathered(submission, record_ids(public))
+def _gather(public: Tree, submission: Submission[pairs.ScoredPair]) -> pairs.Scored:
+    return pairs.gathered(submission, roster(public))
 
 
 _PAIRS = Reader(pairs.ScoredPair, _gather)
@@ -42,4 +42,4 @@ def accepted(public: Tree, path: Path, threshold: float | None) -> Linked:
         return Linked(clusters)
     scored = _PAIRS.accepted(public, path)
     threshold = pairs.DEFAULT_THRESHOLD if threshold is None else threshold
-    return Linked(pairs.components(scored, record_ids(public), threshold), scored, threshold)
+    return Linked(pairs.components(scored, threshold), scored, threshold)

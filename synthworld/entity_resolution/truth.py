@@ -1,6 +1,8 @@
 """Checks that the answers cover the records, and says what must not leak from a package."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from synthworld.core.package import Package, Tree
 from synthworld.entity_resolution.cleaning import repaired
@@ -17,12 +19,30 @@ from synthworld.worlds.population.packages import require
 SECRETS = ["entity_id", *PACKS]
 
 
+class Pack(NamedTuple):
+    """The positions of its cases' records among the memberships, and how many each case has."""
+
+    positions: list[int]
+    sizes: list[int]
+
+
+def packs(package: Package) -> dict[str, Pack]:
+    """Refuses a case that names other people than the memberships of its records do."""
+    people, number_of, _ = memberships.answers(package)
+    position, person = people.roster.position.get, people.numbers.item
+    found: dict[str, Pack] = defaultdict(lambda: Pack([], []))
+    for case in HARD_CASES.rows(package):
+        at: list[Any] = list(map(position, case.record_ids))
+        fits = None not in at and set(map(person, at)) == set(map(number_of.get, case.entity_ids))
+        require(fits, f"a {case.pack} case has other people", package)
+        found[case.pack].positions.extend(at)
+        found[case.pack].sizes.append(len(at))
+    return found
+
+
 def check(package: Package) -> list[str]:
     memberships.fits(package)
-    entities = memberships.entities(package)
-    for case in HARD_CASES.rows(package):
-        found = {entities.get(record) for record in case.record_ids}
-        require(found == set(case.entity_ids), f"a {case.pack} case has other people", package)
+    package.kept(packs)
     return ["references"]
 
 

@@ -59,7 +59,7 @@ def rows_of_table(path: Path, record: type[PredictionRow]) -> Iterator[tuple[int
         yield number, row
 
 
-def columns_of_table(path: Path, record: type[PredictionRow]) -> list[list[Any]] | None:
+def columns_of_table(path: Path, record: type[PredictionRow]) -> list[Iterator[Any]] | None:
     """As `whole_columns`, for a record whose required fields are all that a row gives."""
     return whole_columns(path, _columns(record, {}))
 

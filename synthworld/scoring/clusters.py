@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import count, groupby, islice, pairwise
+from itertools import groupby, islice, pairwise
 from math import fsum
 from operator import itemgetter
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from synthworld.core.report import Metric
 from synthworld.scoring import measures
+from synthworld.scoring.roster import Clustering, Numbers, numbered
 from synthworld.scoring.wrong_cases import WrongCase
 
 MAX_SHOWN = 8
@@ -19,7 +20,6 @@ MAX_SHOWN = 8
 
 Labels = Mapping[str, Hashable]
 """Each record's cluster or entity."""
-Numbers = NDArray[numpy.int64]
 Flags = NDArray[numpy.bool_]
 Within = Mapping[tuple[str, str], Flags]
 """Which records each slice counts as wrong, by its dimension and value. There are at most 63."""
@@ -27,12 +27,6 @@ Within = Mapping[tuple[str, str], Flags]
 
 def pairs(sizes: Iterable[int]) -> int:
     return sum(size * (size - 1) for size in sizes) // 2
-
-
-def numbered(labels: Iterable[Hashable]) -> Numbers:
-    """For each label, the position at which it first occurs."""
-    first: dict[Hashable, int] = {}
-    return numpy.fromiter(map(first.setdefault, labels, count()), numpy.int64)
 
 
 def _sizes(keys: Numbers, *further: Numbers) -> Numbers:
@@ -59,7 +53,10 @@ class Overlap:
     @classmethod
     def of(cls, predicted: Labels, true: Labels) -> "Overlap":
         """Over the records of `true`, in their order."""
-        cluster, entity = numbered(map(predicted.__getitem__, true)), numbered(true.values())
+        if isinstance(predicted, Clustering) and isinstance(true, Clustering):
+            cluster, entity = predicted.in_order_of(true.roster), true.in_order_of(true.roster)
+        else:
+            cluster, entity = numbered(map(predicted.__getitem__, true)), numbered(true.values())
         sizes = _sizes(cluster), _sizes(entity), _sizes(cluster, entity)
         return cls(list(true), cluster, entity, *sizes)
 
@@ -108,7 +105,7 @@ class Overlap:
 
 def _total(values: NDArray[numpy.floating]) -> float:
     """Unlike numpy's sum, this is the same on every processor."""
-    return fsum(values.tolist())
+    return fsum(values.data)
 
 
 def _means(prefix: str, precise: float, recalled: float, support: int) -> list[Metric]:

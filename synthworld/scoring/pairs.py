@@ -1,15 +1,17 @@
 """Scored pairs, as Splink's `predict()` gives them: reading them, and judging every threshold."""
 
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from decimal import Decimal
-from itertools import groupby
+from itertools import groupby, takewhile
 from math import fsum
 from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+import numpy
+from numpy.typing import NDArray
 from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter
 
 from synthworld.core import inputs
@@ -18,20 +20,18 @@ from synthworld.core.report import Metric
 from synthworld.scoring import measures
 from synthworld.scoring.calibration import calibration_bins
 from synthworld.scoring.cells import columns_of_table
-from synthworld.scoring.clusters import Labels, pairs
+from synthworld.scoring.clusters import pairs
 from synthworld.scoring.partition import Partition
 from synthworld.scoring.predictions import Form, PredictionRow
+from synthworld.scoring.roster import Clustering, Roster
 from synthworld.scoring.submissions import Submission
 
 DEFAULT_THRESHOLD = 0.5
 MAX_POINTS = 1000
 """A longer curve is thinned out evenly, and keeps its best point."""
 
-Pair = tuple[str, str, float]
-"""Two records, and the probability that they are of one person."""
-
-_Probability = Annotated[float, Field(ge=0, le=1)]
-_PROBABILITIES = TypeAdapter(list[_Probability])
+_ROW = numpy.dtype([("left", "i4"), ("right", "i4"), ("probability", "f8")])
+_AT_A_TIME = 4096
 _HEAD_BYTES = 1 << 16
 _PAIRS = re.compile(rb'unique[\s_-]+id[\s_-]+[lr]\b|"pairs"\s*:', re.IGNORECASE)
 
@@ -40,6 +40,10 @@ def _no_flag(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("is true or false, and must be a number from 0 to 1")
     return value
+
+
+_Probability = Annotated[float, Field(ge=0, le=1), BeforeValidator(_no_flag)]
+_PROBABILITY = TypeAdapter(_Probability)
 
 
 class ScoredPair(PredictionRow):
@@ -51,7 +55,7 @@ class ScoredPair(PredictionRow):
 
     unique_id_l: str
     unique_id_r: str
-    match_probability: Annotated[_Probability, BeforeValidator(_no_flag)]
+    match_probability: _Probability
 
 
 def holds_pairs(path: Path) -> bool:
@@ -69,45 +73,65 @@ def holds_pairs(path: Path) -> bool:
     return bool(_PAIRS.search(head))
 
 
-def gathered(submission: Submission[ScoredPair], ids: Iterable[str]) -> list[Pair]:
-    """The pairs, likeliest first. Each is of two of these records, and is given once."""
-    known = {id: id for id in ids}  # so that all pairs share one copy of each id
-    found = _at_once(submission, known) or _row_by_row(submission, known)
-    return sorted(found, key=itemgetter(2), reverse=True)
+@dataclass(frozen=True)
+class Scored:
+    """Pairs of a roster's records, by their positions and likeliest first."""
+
+    roster: Roster
+    rows: NDArray[Any]
+
+    @classmethod
+    def of(cls, roster: Roster, given: Iterable[tuple[str, str, float]]) -> "Scored":
+        """Raises KeyError for a record that the roster lacks."""
+        at = roster.position
+        rows = numpy.fromiter(((at[one], at[other], share) for one, other, share in given), _ROW)
+        return cls(roster, rows[numpy.argsort(-rows["probability"], kind="stable")])
+
+    def __iter__(self) -> Iterator[tuple[int, int, float]]:
+        for start in range(0, len(self.rows), _AT_A_TIME):
+            yield from self.rows[start : start + _AT_A_TIME].tolist()
 
 
-def _at_once(submission: Submission[ScoredPair], known: dict[str, str]) -> list[Pair] | None:
+def gathered(submission: Submission[ScoredPair], roster: Roster) -> Scored:
+    """Each pair is of two of these records, and is given once."""
+    return _at_once(submission, roster) or Scored.of(roster, _row_by_row(submission, roster))
+
+
+def _at_once(submission: Submission[ScoredPair], roster: Roster) -> Scored | None:
     """The pairs of a large table, if nothing in it is wrong or needs mending."""
     lefts, rights, scores = columns_of_table(submission.path, ScoredPair) or ((), (), ())
+    shares = map(_PROBABILITY.validator.validate_python, scores)
     try:
-        ends = map(known.__getitem__, lefts), map(known.__getitem__, rights)
-        found = list(zip(*ends, _PROBABILITIES.validate_python(scores), strict=True))
+        found = Scored.of(roster, zip(lefts, rights, shares, strict=True))
     except (KeyError, TypeError, ValueError):
         return None
-    distinct = {(a, b) if a < b else (b, a) for a, b, _ in found if a != b}
-    if len(distinct) < len(found) or bool in map(type, scores):
+    low, high = numpy.sort([found.rows["left"], found.rows["right"]], axis=0).astype(numpy.int64)
+    keys = numpy.sort(low * len(roster) + high)
+    if not len(keys) or (low == high).any() or (keys[1:] == keys[:-1]).any():
         return None
-    submission.row_count = len(found)
+    submission.row_count = len(keys)
     return found
 
 
-def _row_by_row(submission: Submission[ScoredPair], known: dict[str, str]) -> Iterator[Pair]:
+def _row_by_row(
+    submission: Submission[ScoredPair], roster: Roster
+) -> Iterator[tuple[str, str, float]]:
     for row in submission.rows():
-        left = submission.known(row.unique_id_l, known, "record")
-        right = submission.known(row.unique_id_r, known, "record")
+        left = submission.known(row.unique_id_l, roster.position, "record")
+        right = submission.known(row.unique_id_r, roster.position, "record")
         if left and left == right:
             submission.reject("self_pair", f"record {left} is paired with itself", left)
         elif left and right and submission.is_new(" and ".join(sorted((left, right)))):
-            yield known[left], known[right], row.match_probability
+            yield left, right, row.match_probability
 
 
-def components(scored: Iterable[Pair], ids: Iterable[str], threshold: float) -> Labels:
+def components(scored: Scored, threshold: float) -> Clustering:
     """The clusters that the pairs at or above `threshold` connect. Other records are alone."""
-    partition = Partition(ids)
-    for left, right, probability in scored:
-        if probability >= threshold:
-            partition.join(left, right)
-    return partition.labels()
+    count = len(scored.roster)
+    partition = Partition.of_positions(count)
+    for left, right, _ in takewhile(lambda pair: pair[2] >= threshold, scored):
+        partition.join(left, right)
+    return Clustering(scored.roster, numpy.fromiter(map(partition.find, range(count)), numpy.int64))
 
 
 class Point(NamedTuple):
@@ -119,21 +143,22 @@ class Point(NamedTuple):
     f1: float
 
 
-def curve(scored: Sequence[Pair], true: Labels) -> Iterator[Point]:
+def curve(scored: Scored, true: Clustering) -> Iterator[Point]:
     """A point wherever the clusters change, from the highest threshold down.
 
     Each cluster counts its records by person, and the smaller of two is added to the larger. So no
     cluster's pairs are ever listed.
     """
-    partition, people = Partition(true), dict[str, dict[Hashable, int]]()
-    right, predicted, wanted = 0, 0, pairs(Counter(true.values()).values())
+    person_at = true.in_order_of(scored.roster).item
+    partition, people = Partition.of_positions(len(true)), dict[int, dict[int, int]]()
+    right, predicted, wanted = 0, 0, _true_pairs(true)
     for threshold, equals in groupby(scored, key=itemgetter(2)):
         before = predicted
         for left, other, _ in equals:
             if joined := partition.join(left, other):
                 kept, lost = joined
-                held = people.setdefault(kept, {true[kept]: 1})
-                for person, count in (people.pop(lost, None) or {true[lost]: 1}).items():
+                held = people.setdefault(kept, {person_at(kept): 1})
+                for person, count in (people.pop(lost, None) or {person_at(lost): 1}).items():
                     right += count * held.get(person, 0)
                     held[person] = count + held.get(person, 0)
                 added = partition.sizes[lost]
@@ -143,6 +168,10 @@ def curve(scored: Sequence[Pair], true: Labels) -> Iterator[Point]:
             yield Point(threshold, right / predicted, recall, measures.f1(right, predicted, wanted))
 
 
+def _true_pairs(true: Clustering) -> int:
+    return pairs(numpy.bincount(true.numbers).tolist())
+
+
 class Judged(NamedTuple):
     """What scored pairs add to a report: metrics, and further keys."""
 
@@ -150,46 +179,50 @@ class Judged(NamedTuple):
     keys: dict[str, Any]
 
 
-def judged(scored: Sequence[Pair], true: Labels, threshold: float) -> Judged:
-    """`scored` is likeliest first. The `link_` metrics take the pairs as they are, unconnected."""
-    wanted = pairs(Counter(true.values()).values())
-    outcomes = [(probability, true[left] == true[right]) for left, right, probability in scored]
-    links = [is_match for probability, is_match in outcomes if probability >= threshold]
-    points = list(curve(scored, true))
-    reached = [point.f1 for point in points if point.threshold >= threshold]
+def judged(scored: Scored, true: Clustering, threshold: float) -> Judged:
+    """The `link_` metrics take the pairs as they are, unconnected."""
+    wanted, person = _true_pairs(true), true.in_order_of(scored.roster)
+    is_match = person[scored.rows["left"]] == person[scored.rows["right"]]
+    links = is_match[scored.rows["probability"] >= threshold]
+    points = numpy.fromiter(curve(scored, true), numpy.dtype((float, len(Point._fields))))
+    thresholds, _, _, f1s = points.T
+    reached = f1s[thresholds >= threshold][-1:].tolist()
     best = _best(points)
-    shown = {*points[:: len(points) // MAX_POINTS + 1], *points[-1:], *filter(None, [best])}
-    bins = calibration_bins(outcomes)
+    thinned = points[:: len(points) // MAX_POINTS + 1].tolist() + points[-1:].tolist()
+    shown = {*map(Point._make, thinned), *filter(None, [best])}
+    outcomes = scored.rows["probability"].tolist(), is_match.tolist()
+    bins = calibration_bins(zip(*outcomes, strict=True))
     errors = {
-        "brier_score": fsum((probability - is_match) ** 2 for probability, is_match in outcomes),
+        "brier_score": fsum((share - hit) ** 2 for share, hit in zip(*outcomes, strict=True)),
         "calibration_error": fsum(abs(b["predicted"] - b["observed"]) * b["count"] for b in bins),
     }
     metrics = [
-        *measures.precision_recall_f1("link", sum(links), len(links), wanted),
-        Metric.proportion("blocking_recall", sum(is_match for _, is_match in outcomes), wanted),
+        *measures.precision_recall_f1("link", int(links.sum()), len(links), wanted),
+        Metric.proportion("blocking_recall", int(is_match.sum()), wanted),
         Metric(name="best_pairwise_f1", value=best.f1 if best else 0, support=wanted, highest=1),
-        *(_mean_error(name, total, len(scored)) for name, total in errors.items()),
+        *(_mean_error(name, total, len(is_match)) for name, total in errors.items()),
     ]
     keys = {
         "threshold": threshold,
         "best_threshold": best.threshold if best else None,
         "curve": [{"synthetic": True, **point._asdict()} for point in sorted(shown)],
         "calibration": bins,
-        "notes": [_advice(best, threshold)] if best and reached[-1:] != [best.f1] else [],
+        "notes": [_advice(best, threshold)] if best and reached != [best.f1] else [],
     }
     return Judged(metrics, keys)
 
 
-def _best(points: list[Point]) -> Point | None:
+def _best(points: NDArray[Any]) -> Point | None:
     """Gives that point the shortest threshold that makes the same clusters, which can be typed."""
-    if not points:
+    if not len(points):
         return None
-    at = max(range(len(points)), key=lambda at: points[at].f1)
-    exact, floor = points[at].threshold, points[at + 1].threshold if points[at + 1 :] else 0
+    thresholds, _, _, f1s = points.T
+    at = int(f1s.argmax())
+    exact, floor = thresholds.item(at), thresholds.item(at + 1) if at + 1 < len(points) else 0
     digits = f"{Decimal(repr(exact)):f}"
     cuts = (float(digits[:end]) for end in range(1, len(digits)))
-    points[at] = points[at]._replace(threshold=next((cut for cut in cuts if cut > floor), exact))
-    return points[at]
+    thresholds[at] = next((cut for cut in cuts if cut > floor), exact)
+    return Point._make(points[at].tolist())
 
 
 def _advice(best: Point, threshold: float) -> str:

@@ -99,7 +99,9 @@ def test_the_flat_table_has_every_record_as_it_is(hard, cli, tmp_path):
     ]
     cli("project", "csv", "--public-package", hard.public.path, "--output", tmp_path / "flat")
     assert (tmp_path / "flat/records.csv").read_bytes() == flat.as_csv(hard.public)["records.csv"]
-    assert [row.entity_id for row in TASK.flat.rows(hard)] == list(entities(hard).values())
+    assert [row.entity_id for row in TASK.flat.rows(hard)] == [
+        row.entity_id for row in MEMBERSHIPS.rows(hard)
+    ]
 
 
 def test_a_link_only_job_has_two_sources_without_duplicates(tmp_path):
@@ -143,7 +145,7 @@ def test_each_fault_is_named(name, hard, tmp_path):
         links |= {case for case in picked if found[case].kind != ONE_PERSON}
     else:
         links -= picked
-    labels = pairs.components([(*case, 1.0) for case in links], true, 0.5)
+    labels = pairs.components(pairs.Scored.of(true.roster, [(*case, 1.0) for case in links]), 0.5)
     (tmp_path / "c.json").write_text(json.dumps(clusters_of(labels.items())))
     report = api.score(TASK, hard, tmp_path / "c.json", diagnose=True)
     assert report.suspects[0].fault == name

@@ -6,13 +6,15 @@ from hypothesis import strategies as st
 
 from synthworld.scoring import pairs
 from synthworld.scoring.clusters import Overlap
+from synthworld.scoring.roster import Clustering, Roster, numbered
 
 IDS = "abcdefgh"
 SCORES = st.sampled_from([0.0, 0.2, 0.5, 0.7, 0.95, 1.0])
 
 
-def ranked(scores):
-    return sorted(((*pair, p) for pair, p in scores.items()), key=lambda each: -each[2])
+def of(scored, people):
+    true = Clustering(Roster(people), numbered(people.values()))
+    return pairs.Scored.of(Roster(reversed(people)), scored), true
 
 
 @settings(derandomize=True, max_examples=80)
@@ -21,12 +23,10 @@ def ranked(scores):
     st.dictionaries(st.sampled_from(list(combinations(IDS, 2))), SCORES),
 )
 def test_each_point_of_the_curve_scores_the_clusters_at_its_threshold(true, scores):
-    scored = ranked(scores)
+    scored, true = of([(*pair, p) for pair, p in scores.items()], true)
     points = {point.threshold: point for point in pairs.curve(scored, true)}
     for threshold in set(scores.values()):
-        right, predicted, wanted = Overlap.of(
-            pairs.components(scored, IDS, threshold), true
-        ).pair_counts
+        right, predicted, wanted = Overlap.of(pairs.components(scored, threshold), true).pair_counts
         point = points[min(each for each in points if each >= threshold)]
         assert point[1:] == (right / predicted, right / wanted, 2 * right / (predicted + wanted))
 
@@ -34,7 +34,7 @@ def test_each_point_of_the_curve_scores_the_clusters_at_its_threshold(true, scor
 def test_a_worked_example():
     true = {"a": 1, "b": 1, "c": 1, "d": 2, "e": 2, "f": 3}
     scored = [("a", "b", 0.9), ("b", "c", 0.8), ("c", "f", 0.6), ("d", "f", 0.1)]
-    found = pairs.judged(scored, true, 0.5)
+    found = pairs.judged(*of(scored, true), 0.5)
     assert {metric.name: metric.value for metric in found.metrics} == pytest.approx(
         {
             "link_precision": 2 / 3,
@@ -54,7 +54,7 @@ def test_a_long_curve_is_thinned_and_one_cluster_of_all_is_counted_without_its_p
     count = 20_000
     true = {str(number): number // 1234 for number in range(count)}
     chain = [(str(at), str(at + 1), 1 - at / count) for at in range(count - 1)]
-    found = pairs.judged(chain, true, 0.5).keys
+    found = pairs.judged(*of(chain, true), 0.5).keys
     assert len(found["curve"]) <= pairs.MAX_POINTS + 2
     assert found["curve"][0]["recall"] == 1
     assert found["best_threshold"] in [point["threshold"] for point in found["curve"]]
@@ -66,4 +66,4 @@ def test_a_long_curve_is_thinned_and_one_cluster_of_all_is_counted_without_its_p
 )
 def test_the_best_threshold_is_short_and_still_the_best(right, wrong, best):
     scored = [("a", "b", right), ("b", "c", wrong)]
-    assert pairs.judged(scored, {"a": 1, "b": 1, "c": 2}, 0.5).keys["best_threshold"] == best
+    assert pairs.judged(*of(scored, {"a": 1, "b": 1, "c": 2}), 0.5).keys["best_threshold"] == best

@@ -128,7 +128,7 @@ def diagnose_matches(package: Package, predictions: Path) -> list[Finding] | Non
 
 def diagnose_clusters(package: Package, predictions: Path) -> list[Finding] | None:
     labels = duplicates.READER.accepted(package.public, predictions)
-    sizes = Counter(labels.values())
+    sizes = Counter[Hashable](labels.values())
 
     def given(district: District) -> Answers:
         return _clusters({each.id: labels[each.id] for each in district.registrations}, sizes)

@@ -12,13 +12,14 @@ from synthworld.core.report import Report
 from synthworld.displacement.records import IDENTITIES, REGISTRATIONS, Identity
 from synthworld.scoring import measures
 from synthworld.scoring.clusters import Labels, pairs
+from synthworld.scoring.roster import Roster
 from synthworld.scoring.scorecard import Outcome, Scorecard, Share
 from synthworld.scoring.submissions import Reader
 from synthworld.scoring.wrong_cases import WrongCase
 from synthworld.worlds.population.assignments import Prediction, labels_of
 
 NAME = "displacement-duplicates"
-READER = Reader(Prediction, lambda public, rows: labels_of(REGISTRATIONS.ids(public), rows))
+READER = Reader(Prediction, lambda public, rows: labels_of(Roster(REGISTRATIONS.ids(public)), rows))
 
 SHARES = (
     Share(
@@ -86,7 +87,7 @@ def _judge(
 
 def score(package: Package, predictions: Path) -> Report:
     labels, card = READER.accepted(package.public, predictions), Scorecard(SHARES)
-    sizes, right, true = Counter(labels.values()), 0, 0
+    sizes, right, true = Counter[Hashable](labels.values()), 0, 0
     by_district = groupby(IDENTITIES.rows(package), attrgetter("district"))
     for rows in track((list(rows) for _, rows in by_district), "Scoring districts"):
         _judge(card, rows, labels, sizes)

@@ -6,18 +6,20 @@ mark. Read as a label, it would merge all who have it, so a label that acts like
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Annotated, Any
+from collections.abc import Hashable, Iterator
+from typing import Annotated, Any, NamedTuple
 
+import numpy
 from pydantic import Field, TypeAdapter, field_validator
 
 from synthworld.core.package import Tree
 from synthworld.scoring.cells import columns_of_table
-from synthworld.scoring.clusters import Labels
 from synthworld.scoring.predictions import Form, PredictionRow
+from synthworld.scoring.roster import Clustering, Numbers, Roster, numbered
 from synthworld.scoring.submissions import Reader, Submission
-from synthworld.worlds.population.memberships import record_ids
+from synthworld.worlds.population import memberships
 
+_NO_CLUSTER = -1
 _FEWEST_OTHER_LABELS = 4
 """With fewer, the labels show no pattern from which one could stand out."""
 _OUTSIZE = 2
@@ -68,18 +70,17 @@ class Prediction(PredictionRow):
 
 
 def _assignments(submission: Submission[Prediction]) -> Iterator[tuple[list[str], Hashable]]:
-    """Records with their label. That of a cluster which is given as a list is its position."""
+    """Records with their label. A cluster that is given as a list has none."""
     as_cluster = TypeAdapter(Annotated[list[str], Field(min_length=1)]).validator.validate_python
     for written in submission.written():
         if not isinstance(written, dict):
-            yield submission.parsed(as_cluster, written) or [], submission.row_count
+            yield submission.parsed(as_cluster, written) or [], None
         elif row := submission.parsed(Prediction.model_validate, written):
             yield [row.record_id], row.cluster_id
 
 
-def _suspected_marks(found: Labels) -> Iterator[tuple[str, str]]:
+def _suspected_marks(sizes: Counter[str], roster: Roster) -> Iterator[tuple[str, str]]:
     """Each shared label that acts like a mark, and how. A record's own id is never one."""
-    sizes = Counter(label for label in found.values() if isinstance(label, str))
     if len(sizes) <= _FEWEST_OTHER_LABELS:
         return
     patterns = {label: "0" if label.isdigit() else _NUMBER.sub("0", label) for label in sizes}
@@ -96,7 +97,7 @@ def _suspected_marks(found: Labels) -> Iterator[tuple[str, str]]:
     if len(unlike) <= 2 and len(uses) - len(unlike) <= 2:  # lone records may have their own pattern
         suspects |= dict.fromkeys(unlike, "and it is written unlike the other labels")
     for label, why in suspects.items():
-        if sizes[label] > 1 and label not in found:
+        if sizes[label] > 1 and label not in roster.position:
             yield label, f"{sizes[label]:,} records share it, {why}"
 
 
@@ -105,45 +106,63 @@ def _characters(label: str) -> frozenset[str]:
     return frozenset(re.findall(r"[\W_]", label))
 
 
-def _at_once(submission: Submission[Prediction], ids: Sequence[str]) -> Labels | None:
+class _Labelled(NamedTuple):
+    """Each record's cluster by its position, and the number of each label."""
+
+    numbers: Numbers
+    number_of: dict[Hashable, int]
+
+
+def _at_once(submission: Submission[Prediction], roster: Roster) -> _Labelled | None:
     """The labels of a large table that has a row for each record and needs no mending."""
     records, written = columns_of_table(submission.path, Prediction) or ((), ())
-    labels = list(map(str, written))
-    if not (labels and all(map(_PLAIN_LABEL.fullmatch, set(labels)))):
+    number_of: dict[Any, int] = {}
+    numbers = numbered(map(str, written), number_of)
+    if len(numbers) != len(roster) or not all(map(_PLAIN_LABEL.fullmatch, number_of)):
         return None
-    found = dict(zip(records, labels, strict=True)) if set(map(type, records)) == {str} else {}
-    if len(records) != len(ids) or not all(map(found.__contains__, ids)):
+    found = numpy.full(len(roster), _NO_CLUSTER)
+    try:
+        found[roster.positions(records)] = numbers
+    except (KeyError, TypeError):
         return None
-    submission.row_count = len(records)
-    return found
+    if _NO_CLUSTER in found or not number_of:
+        return None
+    submission.row_count = len(roster)
+    return _Labelled(found, number_of)
 
 
-def _row_by_row(submission: Submission[Prediction], ids: Sequence[str]) -> Labels:
-    known = set(ids)
-    found: dict[str, Hashable] = {}
-    for records, cluster in _assignments(submission):
+def _row_by_row(submission: Submission[Prediction], roster: Roster) -> _Labelled:
+    position, found = roster.position, _Labelled(numpy.full(len(roster), _NO_CLUSTER), {})
+    submission.lines, clusters = dict.fromkeys(roster.ids), 0
+    for records, label in _assignments(submission):
+        number = found.number_of.get(label, clusters)
         for written in records:
-            record = submission.known(written, known, "record")
+            record = submission.known(written, position, "record")
             if record and submission.is_new(record):
-                found[record] = cluster
-    if len(found) < len(ids):
-        submission.require_all(ids)
+                found.numbers[position[record]] = number
+                if number == clusters:
+                    clusters += 1
+                    if label is not None:
+                        found.number_of[label] = number
+    if _NO_CLUSTER in found.numbers:
+        submission.require_all(roster.ids)
     return found
 
 
-def labels_of(records: Iterable[str], submission: Submission[Prediction]) -> Labels:
-    """The cluster of each of the records with these ids."""
-    ids = list(records)
-    found = _at_once(submission, ids) or _row_by_row(submission, ids)
-    for label, why in _suspected_marks(found):
+def labels_of(roster: Roster, submission: Submission[Prediction]) -> Clustering:
+    """The cluster of each of these records."""
+    numbers, number_of = _at_once(submission, roster) or _row_by_row(submission, roster)
+    counts = numpy.bincount(numbers[numbers != _NO_CLUSTER]).tolist()
+    sizes = Counter({label: counts[n] for label, n in number_of.items() if isinstance(label, str)})
+    for label, why in _suspected_marks(sizes, roster):
         remedy = f"{_REMEDY}. If it is one cluster, give the clusters as lists of record ids"
         message = f"the cluster_id {label!r:.80} may mean no cluster: {why}; {remedy}"
         submission.reject("suspected_mark", message)
-    return found
+    return Clustering(roster, numbers)
 
 
-def _gather(public: Tree, submission: Submission[Prediction]) -> Labels:
-    return labels_of(record_ids(public), submission)
+def _gather(public: Tree, submission: Submission[Prediction]) -> Clustering:
+    return labels_of(memberships.roster(public), submission)
 
 
 READER = Reader(Prediction, _gather)

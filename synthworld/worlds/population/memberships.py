@@ -1,46 +1,60 @@
 """Which identity records a package has, and whom each describes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from synthworld.core.package import Package, Tree
+from synthworld.scoring.roster import Clustering, Roster, numbered
 from synthworld.worlds.population.identity import IDENTITIES, MEMBERSHIPS
 from synthworld.worlds.population.packages import require
 
 
-def _record_ids(public: Tree) -> list[str]:
-    return list(IDENTITIES.ids(public))
+class Answers(NamedTuple):
+    """In the order of the memberships."""
 
-
-class _Answers(NamedTuple):
-    entities: dict[str, str]
+    people: Clustering
+    number_of: Mapping[Hashable, int]
+    """Each entity's number in `people`, by its id."""
     noise: list[tuple[str, ...]]
 
 
-def _answers(evaluator: Tree) -> _Answers:
-    """Equal lists of noise are held once, which saves half of the memory."""
-    entities, noise, once = {}, [], dict[tuple[str, ...], tuple[str, ...]]().setdefault
-    for each in MEMBERSHIPS.rows(evaluator):
-        entities[each.record_id] = each.entity_id
-        noise.append(once(each.noise, each.noise))
-    return _Answers(entities, noise)
+def _roster(public: Tree) -> Roster:
+    return Roster(IDENTITIES.ids(public))
 
 
-def record_ids(public: Tree) -> Sequence[str]:
-    return public.kept(_record_ids)
+def roster(public: Tree) -> Roster:
+    return public.kept(_roster)
 
 
-def entities(package: Package) -> Mapping[str, str]:
-    """Each record's entity."""
-    return package.evaluator.kept(_answers).entities
+def _answers(package: Package) -> Answers:
+    """Ids that the public tree has in the same order, and equal lists of noise, are held once."""
+    public, ids, noise = roster(package.public), [], []
+    listed, once = iter(public.ids), dict[tuple[str, ...], tuple[str, ...]]().setdefault
+
+    def entity_ids() -> Iterator[str]:
+        for each in MEMBERSHIPS.rows(package):
+            id = next(listed, "")
+            ids.append(id if id == each.record_id else each.record_id)
+            noise.append(once(each.noise, each.noise))
+            yield each.entity_id
+
+    number_of: dict[Hashable, int] = {}
+    numbers = numbered(entity_ids(), number_of)
+    records = public if ids == public.ids else Roster(ids)
+    return Answers(Clustering(records, numbers), number_of, noise)
 
 
-def noise(package: Package) -> Sequence[tuple[str, ...]]:
-    """Each record's kinds of noise, in the order of `entities`."""
-    return package.evaluator.kept(_answers).noise
+def answers(package: Package) -> Answers:
+    return package.kept(_answers)
+
+
+def entities(package: Package) -> Clustering:
+    """Each record's entity, as a number."""
+    return answers(package).people
 
 
 def fits(package: Package) -> None:
-    records, members = sorted(record_ids(package.public)), sorted(entities(package))
-    one_each = records and records == members and len(noise(package)) == len(records)
+    records, members = roster(package.public), entities(package).roster
+    same = records is members or sorted(records.ids) == sorted(members.ids)
+    one_each = same and 0 < len(records) == len(records.position)
     require(one_each, "does not have one membership for each public record", package)

@@ -1,0 +1,36 @@
+"""What is kept by position must not rest on two files' having one order."""
+
+import pytest
+
+from synthworld import api, registry
+from synthworld.core.errors import SynthWorldError
+from synthworld.worlds.population.identity import IDENTITIES, MEMBERSHIPS
+from synthworld.worlds.population.memberships import fits
+from tests.personas.helpers import ran, rewritten
+
+
+def rotated(rows):
+    return rows[7:] + rows[:7]
+
+
+@pytest.mark.parametrize("family", ["entity-resolution"])
+def test_the_order_of_a_table_changes_no_score(family, built, tmp_path):
+    package, found = built(family), registry.family(family)
+    for task in found.tasks:
+        system, folder = next(iter(task.baselines)), tmp_path / task.name
+        usual = ran(task.name, system, package, folder)
+        assert usual.failure_count
+        for table in (table for table in found.tables() if table.sorted_by and not table.read):
+            changed = rewritten(package, table, rotated, tmp_path)
+            found.check(changed)
+            report = api.score(task, changed, folder / system)
+            assert report.metrics == usual.metrics and report.slices == usual.slices
+            assert {each.id for each in report.failures} == {each.id for each in usual.failures}
+
+
+def test_a_record_that_both_sides_have_twice_is_refused(built, tmp_path):
+    package = built("entity-resolution")
+    for table in IDENTITIES, MEMBERSHIPS:
+        package = rewritten(package, table, lambda rows: [*rows, rows[0]], tmp_path)
+    with pytest.raises(SynthWorldError, match="one membership for each"):
+        fits(package)
