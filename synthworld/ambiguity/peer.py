@@ -1,10 +1,9 @@
 """The further keys of SynthWorld 0.18's two ambiguity reports, which ours repeat."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from typing import Any
 
-from synthworld.ambiguity.records import Disposition, Verdict
+from synthworld.ambiguity.records import Disposition
 from synthworld.core.package import Package
 from synthworld.core.report import Metric
 from synthworld.scoring.clusters import Overlap
@@ -19,7 +18,8 @@ _SECOND_PACK = {
 """What SynthWorld 0.18 publishes about its second pack. Its reports repeat these constants."""
 _UNDEFINED = "no predicted pair, or no true one"
 
-Outcomes = Sequence[tuple[Verdict, Disposition]]
+Outcomes = Counter[tuple[str | None, Disposition, Disposition]]
+"""Pairs by their scenario, their true disposition and the one that was given."""
 
 
 def _versions(package: Package, task: str, submission_version: str) -> dict[str, Any]:
@@ -51,9 +51,9 @@ def disposition_keys(package: Package, outcomes: Outcomes, metrics: list[Metric]
 
 def _scenarios(outcomes: Outcomes) -> dict[str, Any]:
     answers: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for true, said in outcomes:
-        if true.scenario:
-            answers[true.scenario, true.disposition][said] += 1
+    for (scenario, true, given), count in outcomes.items():
+        if scenario:
+            answers[scenario, true][given] += count
     rows = [
         {
             "synthetic": True,

@@ -5,6 +5,7 @@ from synthworld.ambiguity.truth import record_pairs
 from synthworld.core.package import Tree
 from synthworld.engines.driver import Questions, Start
 from synthworld.engines.methods import Question
+from synthworld.scoring.documents import Listed
 
 _COMPARE = Question(
     "compare",
@@ -18,7 +19,7 @@ _COMPARE = Question(
 
 def _ask(public: Tree, start: Start) -> object:
     system = start()
-    return [system.compare(left, right) for left, right in record_pairs(public)]
+    return Listed(system.compare(left, right) for left, right in record_pairs(public))
 
 
 QUESTIONS = Questions((_COMPARE,), _ask)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from operator import attrgetter
 from typing import Literal
 
 from synthworld.ambiguity.generate.scenarios import SCENARIOS
@@ -10,6 +11,7 @@ from synthworld.ambiguity.records import EVIDENCE, PAIRS, VERDICTS, Disposition
 from synthworld.core.package import Package, Tree
 from synthworld.core.report import Audit
 from synthworld.scoring import shortcuts
+from synthworld.scoring.joins import Alongside, by_position
 from synthworld.worlds.population import memberships
 from synthworld.worlds.population.identity import IDENTITIES, IdentityRecord
 from synthworld.worlds.population.names import folded
@@ -62,16 +64,26 @@ def disposition(left: IdentityRecord, right: IdentityRecord) -> Disposition:
 
 
 def record_pairs(public: Tree) -> Iterator[tuple[IdentityRecord, IdentityRecord]]:
-    records = {record.id: record for record in IDENTITIES.rows(public)}
-    for pair in PAIRS.rows(public):
-        yield records[pair.left_record_id], records[pair.right_record_id]
+    position = memberships.roster(public).position
+    with by_position(IDENTITIES.rows(public)) as record_at:
+        for pair in PAIRS.rows(public):
+            yield (
+                record_at(position[pair.left_record_id]),
+                record_at(position[pair.right_record_id]),
+            )
 
 
 def fits(package: Package) -> None:
-    asked = sorted(pair.key for pair in PAIRS.rows(package))
-    answered = sorted(verdict.key for verdict in VERDICTS.rows(package))
-    require(asked and asked == answered, "does not answer exactly the public pairs", package)
-    require(len(set(map(frozenset, asked))) == len(asked), "has a pair twice", package)
+    position = memberships.roster(package.public).position
+    verdicts, asked = Alongside(VERDICTS.rows(package), attrgetter("key")), []
+    cause = "does not answer exactly the public pairs"
+    for pair in PAIRS.rows(package):
+        require(verdicts.take(pair.key), cause, package)
+        ends = sorted(position.get(id, -1) for id in pair.key)
+        require(ends[0] >= 0, "has a pair of unknown records", package)
+        asked.append(ends[0] << 32 | ends[1])
+    require(asked and not verdicts.count_untaken(), cause, package)
+    require(len(set(asked)) == len(asked), "has a pair twice", package)
 
 
 def secrets(package: Package) -> list[str]:
@@ -79,12 +91,10 @@ def secrets(package: Package) -> list[str]:
 
 
 def check(package: Package) -> Iterable[str]:
-    fits(package)
     memberships.fits(package)
+    fits(package)
     entities = memberships.entities(package)
-    verdicts = {verdict.key: verdict for verdict in VERDICTS.rows(package)}
-    known = all(left in entities and right in entities for left, right in verdicts)
-    require(known, "has a pair of unknown records", package)
+    verdicts = Alongside(VERDICTS.rows(package), attrgetter("key"))
     for left, right in record_pairs(package.public):
         stored = verdicts[left.id, right.id]
         derived = disposition(left, right), entities[left.id] == entities[right.id]

@@ -1,10 +1,9 @@
 """Our own desks, for both tasks. Each indexes one district at a time."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from synthworld.core.system import System
 from synthworld.displacement.faults.catalogue import (
@@ -12,18 +11,25 @@ from synthworld.displacement.faults.catalogue import (
     IgnoresRelatives,
     MergesHouseholds,
 )
-from synthworld.displacement.questions import DUPLICATES, MATCHING
+from synthworld.displacement.questions import DUPLICATES, STREAMED_MATCHING
 from synthworld.displacement.records import MissingReport, Registration
 from synthworld.displacement.truth.desk import Desk
+from synthworld.scoring.joins import Alongside
 from synthworld.worlds.population.linking import Clusters
 
 
 class _ByDistrict:
+    """Each table has a district's rows together."""
+
     def __init__(self, desk: type[Desk], registrations: Iterable[Registration]) -> None:
-        districts = defaultdict(list)
-        for each in registrations:
-            districts[each.district].append(each)
-        self._desk_of = lru_cache(maxsize=1)(lambda district: desk(districts[district]))
+        groups = groupby(registrations, attrgetter("district"))
+        districts = Alongside(((name, list(rows)) for name, rows in groups), itemgetter(0))
+
+        def desk_of(name: str) -> Desk:
+            _, rows = districts.take(name) or (name, [])
+            return desk(rows)
+
+        self._desk_of = lru_cache(maxsize=1)(desk_of)
 
     def match(self, report: MissingReport) -> str:
         return self._desk_of(report.district).match(report)
@@ -35,7 +41,7 @@ def _clusters(desk: type[Desk], registrations: Iterable[Registration]) -> Cluste
 
 
 def matching(desk: type[Desk]) -> System:
-    return MATCHING.baseline(partial(_ByDistrict, desk))
+    return STREAMED_MATCHING.baseline(partial(_ByDistrict, desk))
 
 
 def clustering(desk: type[Desk]) -> System:

@@ -7,11 +7,12 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, BinaryIO
 
-from synthworld.core.canonical import canonical, json_lines
+from synthworld.core.canonical import json_lines
 from synthworld.core.package import Tree
 from synthworld.core.system import About, Options, System
 from synthworld.engines.methods import Method, Question
 from synthworld.engines.watch import Watch, timings, watching
+from synthworld.scoring.documents import pieces
 
 Start = Callable[..., Any]
 """A class, or anything else that makes a system from what exists at the start."""
@@ -26,8 +27,8 @@ class Questions:
 
     methods: tuple[Method, ...]
     ask: Callable[[Tree, Start], object]
-    """Starts the system, calls its methods, and gives the submission: a document, or an iterator
-    of the rows of a JSON lines file.
+    """Starts the system, calls its methods, and gives the submission: a document, whose long lists
+    may be `Listed`, or an iterator of the rows of a JSON lines file.
     """
     start_line: Callable[..., Mapping[str, Any]] = dict
     """What a program's first line holds, from the arguments of a class's constructor."""
@@ -120,4 +121,5 @@ def write(submission: object, out: BinaryIO) -> None:
     if isinstance(submission, Iterator):
         out.writelines(json_lines([row]) for row in submission)
     else:
-        out.write(canonical(submission))
+        out.writelines(pieces(submission))
+        out.write(b"\n")

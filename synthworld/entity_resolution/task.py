@@ -17,7 +17,7 @@ from synthworld.worlds.population.peer import report_keys
 
 def score(package: Package, path: Path, threshold: float | None = None) -> Report:
     linked = submissions.accepted(package.public, path, threshold)
-    true = memberships.entities(package)
+    true = memberships.answers(package).people
     overlap = Overlap.of(linked.clusters, true)
     metrics, further = overlap.metrics("bcubed", package.of_peer), dict[str, Any]()
     if is_hard(package.public):

@@ -41,7 +41,7 @@ def packs(package: Package) -> dict[str, Pack]:
 
 
 def check(package: Package) -> list[str]:
-    memberships.fits(package)
+    memberships.fits(package, memberships.answers(package).people)
     package.kept(packs)
     return ["references"]
 

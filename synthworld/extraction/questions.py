@@ -7,8 +7,9 @@ from synthworld.core.package import Tree
 from synthworld.core.progress import track
 from synthworld.engines.driver import Questions, Start
 from synthworld.engines.spans import SpanListing
-from synthworld.extraction.records import PAGES
+from synthworld.extraction.records import PAGES, Page
 from synthworld.extraction.task import VOCABULARY, PredictedSpan
+from synthworld.scoring.documents import Listed
 
 _EXTRACT = SpanListing(
     "extract",
@@ -27,13 +28,14 @@ def _spelled(span: dict[str, Any]) -> dict[str, Any]:
     return span | {"data_class": folded} if folded in VOCABULARY.labels else span
 
 
+def _prediction(system: Any, page: Page) -> dict[str, Any]:
+    distinct = {_PLACE(span): span for span in map(_spelled, system.extract(page))}
+    return {**_EXTRACT.ids(page), "spans": [distinct[place] for place in sorted(distinct)]}
+
+
 def _ask(public: Tree, start: Start) -> object:
-    system, predictions = start(), []
-    for page in track(PAGES.rows(public), "Reading pages"):
-        distinct = {_PLACE(span): span for span in map(_spelled, system.extract(page))}
-        spans = [distinct[place] for place in sorted(distinct)]
-        predictions.append({**_EXTRACT.ids(page), "spans": spans})
-    return {"predictions": predictions}
+    system, pages = start(), track(PAGES.rows(public), "Reading pages")
+    return {"predictions": Listed(_prediction(system, page) for page in pages)}
 
 
 QUESTIONS = Questions((_EXTRACT,), _ask)

@@ -1,27 +1,32 @@
 """Reading and scoring predicted spans."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, get_args
 
+import msgspec
 from msgspec.structs import replace
 from pydantic import Field, model_validator
 
+from synthworld.core.canonical import json_lines
 from synthworld.core.package import Package, Tree
+from synthworld.core.progress import track
 from synthworld.core.report import Report, Slice, Validation
-from synthworld.extraction.records import ANSWERS, PAGES, Answer, PageKey, Span
+from synthworld.extraction.records import ANSWERS, PAGES, Answer, AnswerKey, Span
 from synthworld.scoring import measures
+from synthworld.scoring.joins import Alongside, by_position
 from synthworld.scoring.predictions import Form, PredictionRow, Word
 from synthworld.scoring.reports import report
 from synthworld.scoring.spans import shapes
 from synthworld.scoring.spans.labels import Vocabulary
 from synthworld.scoring.spans.matching import Coverage, Found, covered, flags_of, labelled
-from synthworld.scoring.spans.reading import Marked, SpanReading
+from synthworld.scoring.spans.reading import Given, Marked, SpanReading
 from synthworld.scoring.submissions import Reader, Submission
-from synthworld.scoring.wrong_cases import WrongCase
+from synthworld.scoring.wrong_cases import WrongCase, WrongCases
 from synthworld.worlds.population.checks import number_of
 from synthworld.worlds.population.exposure_records import SourceType, SpanClass
 from synthworld.worlds.population.packages import size_of
@@ -34,8 +39,6 @@ VOCABULARY = Vocabulary(
 _PAGE_FIELDS = "synthetic", "source_type", "source_record_id"
 _COVERAGE_RECALL = "coverage_recall", "coverage_f1"
 _COVERAGE_PRECISION = "coverage_precision", "coverage_f1"
-
-Predicted = Mapping[PageKey, Collection[Found]]
 
 
 class PredictedSpan(shapes.MarkedSpan):
@@ -72,45 +75,77 @@ class Prediction(PredictionRow):
         return page | {"spans": [] if spans is None and "spans" not in row else spans}
 
 
+_as_given = attrgetter("data_class", "start", "end", "offsets")
+_unpack_given = msgspec.json.Decoder(Given).decode_lines
+_unpack_marked = msgspec.json.Decoder(Marked).decode_lines
+
+
 @dataclass(frozen=True)
 class _Gathered:
-    marked: Mapping[PageKey, list[Marked]]
+    """Spans are kept as JSON lines by their page's position, in a fifth of the memory."""
+
+    packed: Mapping[int, bytearray]
     reading: SpanReading
 
+    def marked(self, position: int) -> list[Marked]:
+        return _unpack_marked(self.packed.get(position, b""))
 
-def _gather(public: Tree, submission: Submission[Prediction], **options: Any) -> _Gathered:
-    """A page may have many rows, but a JSON document lists its `spans` once."""
-    reading = SpanReading(VOCABULARY, **options)
-    texts: dict[str, dict[str, str]] = defaultdict(dict)
-    for page in PAGES.rows(public):
-        texts[page.source_type][page.source_record_id] = page.content
-    spans: dict[PageKey, list[PredictedSpan]] = defaultdict(list)
-    classes: set[str] = set()
+
+def _positions(public: Tree) -> dict[str, dict[str, int]]:
+    """Of the pages, by source type and id."""
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for at, page in enumerate(PAGES.rows(public)):
+        found[page.source_type][page.source_record_id] = at
+    return found
+
+
+def _given(
+    public: Tree, submission: Submission[Prediction], reading: SpanReading
+) -> tuple[dict[int, bytearray], set[str]]:
+    """Each page's spans, and all labels. A page may have many rows, but a JSON document lists its
+    `spans` once.
+    """
+    positions, classes = _positions(public), set[str]()
+    listed = bytearray(1 + max((max(each.values()) for each in positions.values()), default=0))
+    packed: dict[int, bytearray] = defaultdict(bytearray)
     for written in submission.written():
         if (row := submission.parsed(Prediction.model_validate, written)) is None:
             continue
         source = row.source_type
-        id = submission.known(row.source_record_id, texts[source], f"{source} page")
-        only_once = submission.list_key and "spans" in written
-        if id and (not only_once or submission.is_new((source, id))):
-            spans[source, id] += row.spans
-            for position, span in enumerate(row.spans):
-                if span.data_class not in classes and (
-                    cause := _unusable(span.data_class, reading)
-                ):
-                    submission.reject("invalid_row", f"spans.{position}.data_class: {cause}")
-                classes.add(span.data_class)
-    marked = {
-        key: reading.marked(texts[key[0]][key[1]], ((each.data_class, each) for each in own))
-        for key, own in spans.items()
-    }
-    if not isinstance(public, SingleFile):  # SynthWorld 0.18 scores a span past the end
-        for key, found in marked.items():
-            reading.refuse_past_end(submission, key[1], texts[key[0]][key[1]], found)
+        if not (id := submission.known(row.source_record_id, positions[source], f"{source} page")):
+            continue
+        at = positions[source][id]
+        if submission.list_key and "spans" in written:
+            if listed[at]:
+                submission.reject_repeated((source, id))
+                continue
+            listed[at] = True
+        packed[at] += json_lines(map(_as_given, row.spans))
+        for position, span in enumerate(row.spans):
+            if span.data_class not in classes and (cause := _unusable(span.data_class, reading)):
+                submission.reject("invalid_row", f"spans.{position}.data_class: {cause}")
+            classes.add(span.data_class)
+    return packed, classes
+
+
+def _gather(public: Tree, submission: Submission[Prediction], **options: Any) -> _Gathered:
+    reading, past_end = SpanReading(VOCABULARY, **options), []
+    packed, classes = _given(public, submission, reading)
+    with by_position(PAGES.rows(public)) as page_at:
+        for at, spans in packed.items():
+            text = page_at(at).content
+            marked = reading.marked(text, _unpack_given(spans))
+            spans[:] = json_lines(marked)
+            if any(end > len(text) for _, end, _ in marked):
+                past_end.append(at)
+        if not isinstance(public, SingleFile):  # SynthWorld 0.18 scores a span past the end
+            for at, page in zip(past_end, map(page_at, past_end), strict=True):
+                marked = _unpack_marked(packed[at])
+                reading.refuse_past_end(submission, page.source_record_id, page.content, marked)
     reading.warn_of_unit(submission)
     if ignored := ", ".join(sorted(label for label in classes if reading.map[label] == ())):
         reading.warn(submission, "ignored_label", f"these labels have no class here: {ignored}")
-    return _Gathered(marked, reading)
+    return _Gathered(packed, reading)
 
 
 def _unusable(label: str, reading: SpanReading) -> str | None:
@@ -169,11 +204,19 @@ def _difference(true: Found, said: Found) -> str:
     return f"it {' and '.join(found)}"
 
 
-def _page_failures(answer: Answer, said: Collection[Found], content: str) -> Iterator[WrongCase]:
-    """One failure for each missed span and each spurious one."""
+def _within(span: Span, key: AnswerKey) -> tuple[tuple[str, str], ...]:
+    """The slices that count a true span. Only our answers name styles and forms."""
+    style = span.style and f"{span.data_class}:{span.style}"
+    found = ("data_class", span.data_class), ("form", key.form), ("style", style)
+    return tuple([(name, value) for name, value in found if value])
+
+
+def _page_failures(
+    answer: Answer, said: Collection[Found], content: str, close: int
+) -> Iterator[WrongCase]:
+    """One failure for each missed span and each spurious one. `close` counts relaxed matches."""
     key = answer.answer_key
     true = [span.found for span in key.spans]
-    close = relaxed_matches(true, said)
 
     def spoils(side: str, total: int) -> tuple[str, ...]:
         stems = ("exact",) if close == total else ("exact", "relaxed")
@@ -182,8 +225,6 @@ def _page_failures(answer: Answer, said: Collection[Found], content: str) -> Ite
     case = partial(WrongCase, answer.source_record_id, field="span")
     marked = covered(len(content), (each[1:] for each in said))
     for span in (span for span in key.spans if span.found not in said):
-        within = {"data_class": span.data_class, "form": key.form}
-        within["style"] = span.style and f"{span.data_class}:{span.style}"
         is_covered = all(flags_of(content, marked, span.start, span.end))
         yield case(
             kind="missed",
@@ -191,7 +232,7 @@ def _page_failures(answer: Answer, said: Collection[Found], content: str) -> Ite
             observed=None,
             why=f"{span.style or 'true'} {span.data_class} in {key.form or 'a page'}",
             spoils=spoils("recall", len(true)) + (() if is_covered else _COVERAGE_RECALL),
-            within=tuple((name, value) for name, value in within.items() if value),
+            within=_within(span, key),
         )
     inside = covered(len(content), (each[1:] for each in true))
     for each in sorted(set(said) - set(true)):
@@ -207,83 +248,78 @@ def _page_failures(answer: Answer, said: Collection[Found], content: str) -> Ite
         )
 
 
-def _failures(package: Package, answers: list[Answer], predicted: Predicted) -> Iterator[WrongCase]:
-    by_page = {answer.key: answer for answer in answers}
-    for page in PAGES.rows(package):
-        yield from _page_failures(by_page[page.key], predicted.get(page.key, ()), page.content)
+class _Counts:
+    """What the pages add up to."""
 
+    def __init__(self) -> None:
+        self.true = self.given = self.exact = self.close = 0
+        self.coverage, self.wrong = Coverage(), WrongCases()
+        self._cases: dict[str, Counter[tuple[str, bool]]] = defaultdict(Counter)
 
-def _further_slices(
-    spans: list[tuple[Answer, Span, bool]], answers: list[Answer], predicted: Predicted
-) -> list[Slice]:
-    """Only our answers name styles and forms."""
-    styles = ((f"{span.data_class}:{span.style}", miss) for _, span, miss in spans if span.style)
-    forms = ((form, miss) for answer, _, miss in spans if (form := answer.answer_key.form))
-    negatives = (
-        ("negative", bool(predicted.get(answer.key)))
-        for answer in answers
-        if answer.answer_key.form and not answer.answer_key.spans
-    )
-    return [
-        *measures.slices("style", "missed", styles),
-        *measures.slices("form", "missed", forms),
-        *measures.slices("page", "spurious", negatives),
-    ]
+    def add(self, answer: Answer, said: Collection[Found], content: str) -> None:
+        key = answer.answer_key
+        true = [span.found for span in key.spans]
+        close, exact = relaxed_matches(true, said), sum(span in said for span in true)
+        self.true, self.given = self.true + len(true), self.given + len(said)
+        self.exact, self.close = self.exact + exact, self.close + close
+        self.coverage.add(content, true, said)
+        for span in key.spans:
+            for dimension, value in _within(span, key):
+                self._cases[dimension][value, span.found not in said] += 1
+        if key.form and not true:
+            self._cases["page"]["negative", bool(said)] += 1
+        if not exact == len(true) == len(said):
+            for case in _page_failures(answer, said, content, close):
+                self.wrong.add(case)
 
+    def slices(self) -> list[Slice]:
+        def by(dimension: str, outcome: str = "missed") -> list[Slice]:
+            return measures.slices(dimension, outcome, self._cases[dimension])
 
-def _in_chosen_classes(package: Package, gathered: _Gathered) -> tuple[list[Answer], Predicted]:
-    answers, predicted, chosen = [], {}, gathered.reading.chosen
-    for answer in ANSWERS.rows(package):
-        spans, marked = answer.answer_key.spans, gathered.marked.get(answer.key, ())
-        predicted[answer.key] = labelled(marked, [span.found for span in spans], chosen)
-        kept = tuple(span for span in spans if span.data_class in chosen)
-        answers.append(replace(answer, answer_key=replace(answer.answer_key, spans=kept)))
-    return answers, predicted
-
-
-def _coverage(package: Package, answers: list[Answer], predicted: Predicted) -> Coverage:
-    true = {answer.key: [span.found for span in answer.answer_key.spans] for answer in answers}
-    coverage = Coverage()
-    for page in PAGES.rows(package):
-        coverage.add(page.content, true[page.key], predicted[page.key])
-    return coverage
-
-
-def score(package: Package, path: Path, **options: Any) -> Report:
-    gathered = _reader(**options).accepted(package.public, path)
-    answers, predicted = _in_chosen_classes(package, gathered)
-    spans, relaxed = [], 0
-    for answer in answers:
-        true, said = answer.answer_key.spans, predicted.get(answer.key, ())
-        spans += [(answer, span, span.found not in said) for span in true]
-        relaxed += relaxed_matches([span.found for span in true], said)
-    exact, given = sum(not miss for _, _, miss in spans), sum(map(len, predicted.values()))
-    classes = measures.slices(
-        "data_class", "missed", ((s.data_class, miss) for _, s, miss in spans)
-    )
-    numbers = (number_of(answer.answer_key.content_persona_id) for answer in answers)
-    f1_of = partial(measures.precision_recall_f1, of_peer=package.of_peer)
-    metrics = f1_of("exact", exact, given, len(spans)) + f1_of(
-        "relaxed", relaxed, given, len(spans)
-    )
-    if not package.of_peer:  # whose reports keep the metrics of SynthWorld 0.18
-        metrics += _coverage(package, answers, predicted).metrics()
-    keys = report_keys(package, "extraction")
-    return report(
-        package,
-        metrics,
-        _failures(package, answers, predicted),
-        persona_count=max(numbers) if isinstance(package.public, SingleFile) else size_of(package),
-        slices=[
-            *(each for each in classes if each.count),
+        spurious = self.given - self.exact
+        return [
+            *(each for each in by("data_class") if each.count),
             Slice(
                 dimension="overall",
                 value="all",
                 outcome="spurious",
-                count=given - exact,
-                support=given,
+                count=spurious,
+                support=self.given,
             ),
-            *_further_slices(spans, answers, predicted),
-        ],
+            *by("style"),
+            *by("form"),
+            *by("page", "spurious"),
+        ]
+
+
+def _counted(package: Package, gathered: _Gathered) -> _Counts:
+    """Only the chosen classes count."""
+    counts, chosen = _Counts(), gathered.reading.chosen
+    answers = Alongside(ANSWERS.rows(package), attrgetter("key"))
+    for at, page in enumerate(track(PAGES.rows(package), "Scoring pages")):
+        answer = answers[page.key]
+        spans = answer.answer_key.spans
+        said = labelled(gathered.marked(at), [span.found for span in spans], chosen)
+        kept = replace(answer.answer_key, spans=tuple(s for s in spans if s.data_class in chosen))
+        counts.add(replace(answer, answer_key=kept), said, page.content)
+    return counts
+
+
+def score(package: Package, path: Path, **options: Any) -> Report:
+    gathered = _reader(**options).accepted(package.public, path)
+    counts = _counted(package, gathered)
+    numbers = (number_of(answer.answer_key.content_persona_id) for answer in ANSWERS.rows(package))
+    f1_of = partial(measures.precision_recall_f1, of_peer=package.of_peer)
+    metrics = f1_of("exact", counts.exact, counts.given, counts.true)
+    metrics += f1_of("relaxed", counts.close, counts.given, counts.true)
+    if not package.of_peer:  # whose reports keep the metrics of SynthWorld 0.18
+        metrics += counts.coverage.metrics()
+    keys = report_keys(package, "extraction")
+    return report(
+        package,
+        metrics,
+        counts.wrong,
+        persona_count=max(numbers) if isinstance(package.public, SingleFile) else size_of(package),
+        slices=counts.slices(),
         **keys | gathered.reading.report_keys(keys["scoring_version"]),
     )

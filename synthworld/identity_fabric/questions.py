@@ -7,6 +7,7 @@ from synthworld.identity_fabric.records import LISTS, QUERY_LISTS, CheckpointQue
 from synthworld.identity_fabric.task.prediction import ROWS, prediction_document
 from synthworld.identity_fabric.truth.answers import Sheets
 from synthworld.identity_fabric.truth.files import read_fabric
+from synthworld.scoring.documents import Listed, encoded
 
 
 def _method(name: str, key: str) -> Question:
@@ -32,8 +33,9 @@ def _ask(public: Tree, start: Start) -> object:
         if checkpoint and name not in QUERY_LISTS:
             asked = {key: CheckpointQuery(checkpoint_id=checkpoint, query_id=key) for key in asked}
         if answer := getattr(system, METHODS[name].name, None):
-            sheets[checkpoint, name] = {key: answer(query) for key, query in asked.items()}
-    return prediction_document(fabric, sheets)
+            sheets[checkpoint, name] = {key: encoded(answer(query)) for key, query in asked.items()}
+    document = prediction_document(fabric, sheets)
+    return document | {"checkpoints": Listed(document["checkpoints"])}
 
 
 QUESTIONS = Questions(tuple(METHODS.values()), _ask, lambda fabric: {"fabric": fabric})

@@ -16,7 +16,7 @@ _SPELT_OUT = {short.lower(): full.lower() for full, short in STREET_TYPES.items(
 def _baseline(read: Reading, sides: int = 2) -> System:
     def infer(records: Iterable[IdentityRecord], associations: Iterable[Association]) -> object:
         edges = inferred(links(records, associations, read), sides)
-        return [(*edge.key, edge.reciprocal_association_ids) for edge in edges]
+        return ((*edge.key, edge.reciprocal_association_ids) for edge in edges)
 
     return QUESTIONS.answered_by(infer)
 

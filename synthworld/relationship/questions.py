@@ -5,6 +5,7 @@ from synthworld.engines.driver import Questions, Start
 from synthworld.engines.methods import Listing
 from synthworld.relationship.records import ASSOCIATIONS
 from synthworld.relationship.task import Prediction
+from synthworld.scoring.documents import Listed
 from synthworld.worlds.population.identity import IDENTITIES
 
 _INFER = Listing(
@@ -18,7 +19,8 @@ _INFER = Listing(
 
 def _ask(public: Tree, start: Start) -> object:
     edges = start().infer(IDENTITIES.rows(public), ASSOCIATIONS.rows(public))
-    return {"edges": [_INFER.named((*edge, cited and sorted(cited))) for *edge, cited in edges]}
+    rows = (_INFER.named((*edge, cited and sorted(cited))) for *edge, cited in edges)
+    return {"edges": Listed(rows)}
 
 
 QUESTIONS = Questions((_INFER,), _ask)

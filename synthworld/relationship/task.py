@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
@@ -23,13 +22,16 @@ from synthworld.relationship.truth import links, verbatim
 from synthworld.scoring import measures
 from synthworld.scoring.predictions import Form, PredictionRow, Word
 from synthworld.scoring.reports import report
+from synthworld.scoring.roster import Roster
 from synthworld.scoring.submissions import Reader, Submission
-from synthworld.scoring.wrong_cases import WrongCase
+from synthworld.scoring.wrong_cases import WrongCase, WrongCases
+from synthworld.worlds.population import memberships
 from synthworld.worlds.population.identity import IDENTITIES
 from synthworld.worlds.population.peer import report_keys
 
-Cited = Mapping[EdgeKey, set[str] | None]
-Truth = Mapping[EdgeKey, set[str]]
+Cited = Mapping[EdgeKey, tuple[str, ...] | None]
+Truth = Mapping[EdgeKey, tuple[str, ...]]
+"""Each edge with its associations, which are sorted and distinct."""
 Pairs = set[tuple[str, ...]]
 
 
@@ -61,17 +63,18 @@ class Prediction(PredictionRow):
 
 
 def _gather(public: Tree, submission: Submission[Prediction]) -> Cited:
-    ids = {record.id for record in IDENTITIES.rows(public)}
-    found: dict[EdgeKey, set[str] | None] = {}
+    roster = memberships.roster(public)
+    found: dict[EdgeKey, tuple[str, ...] | None] = {}
     for row in submission.rows():
-        source = submission.known(row.source_record_id, ids, "record")
-        target = submission.known(row.target_record_id, ids, "record")
+        source = submission.known(row.source_record_id, roster.position, "record")
+        target = submission.known(row.target_record_id, roster.position, "record")
         if source and source == target:
             submission.reject("self_edge", f"joins record {source} to itself")
         elif source and target:
-            key = edge_key(source, target, row.kind)
+            key = edge_key(roster.shared(source), roster.shared(target), row.kind)
             if submission.is_new(key):
-                found[key] = row.evidence_association_ids
+                cited = row.evidence_association_ids
+                found[key] = None if cited is None else tuple(sorted(cited))
     return found
 
 
@@ -85,20 +88,26 @@ _SPOILS = {
 
 def _control_pairs(package: Package) -> tuple[Pairs, int]:
     """The pairs, and the number of controls. SynthWorld 0.18 leaves the pairs to be looked up."""
-    controls = list(CONTROLS.rows(package))
-    pairs = {control.record_ids for control in controls if control.record_ids}
-    if unnamed := {control.association_id for control in controls if not control.record_ids}:
+    pairs, unnamed, count = Pairs(), set[str](), 0
+    shared = memberships.roster(package.public).shared
+    for control in CONTROLS.rows(package):
+        count += 1
+        if control.record_ids:
+            pairs.add(tuple(map(shared, control.record_ids)))
+        else:
+            unnamed.add(control.association_id)
+    if unnamed:
         records = sorted(IDENTITIES.rows(package), key=lambda record: record.id)
         lone = [each for each in ASSOCIATIONS.rows(package) if each.id in unnamed]
         pairs |= {tuple(sorted(link[:2])) for link in links(records, lone, verbatim)}
-    return pairs, len(controls)
+    return pairs, count
 
 
 def _failures(predicted: Cited, true: Truth, one_way: Pairs) -> Iterator[WrongCase]:
     for key in sorted(predicted.keys() ^ true.keys()):
         within = [("edge_kind", str(key[2]))]
         if key in true:
-            kind, why = "missed_edge", f"{' and '.join(sorted(true[key]))} point both ways"
+            kind, why = "missed_edge", f"{' and '.join(true[key])} point both ways"
         elif key[:2] in one_way:
             kind, why = "false_edge", "only one of the two names the other"
             within.append(("unilateral_control", "all"))
@@ -115,9 +124,9 @@ def _miscited(predicted: Cited, true: Truth) -> Iterator[WrongCase]:
         return
     for key in sorted(predicted.keys() & true.keys()):
         cited = predicted[key]
-        if not cited or not cited <= true[key]:
+        if not cited or not set(cited).issubset(true[key]):
             why = "it cites an association that does not join them" if cited else "it cites nothing"
-            values = sorted(true[key]), None if cited is None else sorted(cited), why
+            values = list(true[key]), None if cited is None else list(cited), why
             kind, field = "miscited_edge", "evidence_association_ids"
             yield WrongCase(" ".join(key[:2]), kind, field, *values, spoils=_SPOILS[kind])
 
@@ -131,19 +140,34 @@ def _kind_slices(predicted: Cited, true: Truth) -> list[Slice]:
     ]
 
 
+def _true_edges(package: Package, roster: Roster) -> Truth:
+    found = {}
+    for edge in EDGES.rows(package):
+        one, other, kind = edge.key
+        cited = tuple(sorted(set(edge.reciprocal_association_ids)))
+        found[roster.shared(one), roster.shared(other), kind] = cited
+    return found
+
+
 def score(package: Package, path: Path) -> Report:
     predicted = READER.accepted(package.public, path)
-    true = {edge.key: set(edge.reciprocal_association_ids) for edge in EDGES.rows(package)}
+    roster = memberships.roster(package.public)
+    true = _true_edges(package, roster)
     right = predicted.keys() & true.keys()
-    backed = sum(not true[key].isdisjoint(predicted[key] or ()) for key in right)
+    backed = sum(not set(true[key]).isdisjoint(predicted[key] or ()) for key in right)
     citations = measures.ListTally(of_peer=package.of_peer)
     for key, ids in predicted.items():
-        citations.add(true.get(key, set()), ids)
-    cited, miscited = citations.precision("citation_precision"), list(_miscited(predicted, true))
+        citations.add(set(true.get(key, ())), None if ids is None else set(ids))
+    cited = citations.precision("citation_precision")
     one_way, controls = _control_pairs(package)
+    wrong = WrongCases(_failures(predicted, true, one_way))
+    miscited = 0
+    for case in _miscited(predicted, true):
+        wrong.add(case)
+        miscited += 1
     false = {
         "overall": (len(predicted) - len(right), len(predicted)),
-        "unilateral_control": (len(one_way & {key[:2] for key in predicted}), controls),
+        "unilateral_control": (len(one_way.intersection(key[:2] for key in predicted)), controls),
     }
     slices = [
         Slice(dimension=name, value="all", outcome="false_edge", count=count, support=support)
@@ -152,7 +176,7 @@ def score(package: Package, path: Path) -> Report:
     if package.public.manifest:  # loose files get just the slices of SynthWorld 0.18
         slices += _kind_slices(predicted, true)
         if miscited:
-            edges = {("all", True): len(miscited), ("all", False): len(right) - len(miscited)}
+            edges = {("all", True): miscited, ("all", False): len(right) - miscited}
             slices += measures.slices("overall", "miscited_edge", edges)
     counts = len(right), len(predicted), len(true)
     return report(
@@ -167,8 +191,8 @@ def score(package: Package, path: Path) -> Report:
                 reported=cited.reported if predicted else None,
             ),
         ],
-        chain(_failures(predicted, true, one_way), miscited),
-        persona_count=sum(1 for _ in IDENTITIES.rows(package)),
+        wrong,
+        persona_count=len(roster),
         slices=slices,
         **report_keys(package, "relationship_inference", "benchmark"),
     )

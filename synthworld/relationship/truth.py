@@ -1,8 +1,9 @@
 """Reading the ties from the public associations, and the check that the answers are those."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from urllib.parse import unquote
 
 from synthworld.core.package import Package
@@ -28,6 +29,8 @@ from synthworld.worlds.population.packages import require
 
 SECRETS = ["reciprocal_association_ids", "entity_id", *PERSONA_IDS]
 
+_REFERRING = {referenced: kind for kind, referenced in REFERENCED.items()}
+
 Reading = Callable[[str, AssociationKind], str]
 """Gives the same text for references that it takes to be the same."""
 
@@ -43,26 +46,39 @@ def links(
     records: Iterable[IdentityRecord], associations: Iterable[Association], read: Reading
 ) -> Iterator[tuple[str, str, Association]]:
     """The two records of each association whose references both lead to one."""
-    holders = {
-        (kind, read(attribute.value, kind)): record.id
-        for record in records
-        for attribute in record.attributes
-        for kind, referenced in REFERENCED.items()
-        if attribute.kind == referenced
-    }
+    holders: dict[AssociationKind, dict[str, str]] = {kind: {} for kind in REFERENCED}
+    for record in records:
+        for attribute in record.attributes:
+            if kind := _REFERRING.get(attribute.kind):
+                holders[kind][read(attribute.value, kind)] = record.id
     for each in associations:
-        source = holders.get((each.kind, read(each.source_reference, each.kind)))
-        target = holders.get((each.kind, read(each.target_reference, each.kind)))
+        source = holders[each.kind].get(read(each.source_reference, each.kind))
+        target = holders[each.kind].get(read(each.target_reference, each.kind))
         if source and target and source != target:
             yield source, target, each
 
 
-def inferred(found: Iterable[tuple[str, str, Association]], sides: int = 2) -> list[Edge]:
+Links = Iterable[tuple[str, str, Association]]
+Cited = list[tuple[str, str]]
+"""Associations between two records: the record that each starts from, and its id."""
+
+
+def _by_edge(found: Links) -> Iterator[tuple[EdgeKey, Cited]]:
+    """In the order of the keys."""
+    key = itemgetter(0, 1, 2)
+    rows = [(*edge_key(a, b, EDGE_KINDS[each.kind]), a, each.id) for a, b, each in found]
+    rows.sort(key=key)
+    return ((own, [row[3:] for row in group]) for own, group in groupby(rows, key))
+
+
+def _proven(key: EdgeKey, cited: Cited, sides: int = 2) -> Edge | None:
+    ids = dict(cited)
+    return edge(key, ids.values()) if len(ids) >= sides else None
+
+
+def inferred(found: Links, sides: int = 2) -> Iterator[Edge]:
     """The edges for which so many of the two records name the other."""
-    cited: dict[EdgeKey, dict[str, str]] = defaultdict(dict)
-    for source, target, association in found:
-        cited[edge_key(source, target, EDGE_KINDS[association.kind])][source] = association.id
-    return [edge(key, ids.values()) for key, ids in sorted(cited.items()) if len(ids) >= sides]
+    return filter(None, (_proven(key, cited, sides) for key, cited in _by_edge(found)))
 
 
 def verbatim(reference: str, kind: AssociationKind) -> str:
@@ -83,13 +99,17 @@ def secrets(package: Package) -> list[str]:
 
 def check(package: Package) -> Iterable[str]:
     memberships.fits(package)
-    found = list(links(IDENTITIES.rows(package), ASSOCIATIONS.rows(package), meaning))
-    edges = inferred(found)
-    require(edges == list(EDGES.rows(package)), "has edges that the evidence denies", package)
-    cited = {each for edge in edges for each in edge.reciprocal_association_ids}
-    lone = {each.id: (min(a, b), max(a, b)) for a, b, each in found if each.id not in cited}
-    controls = {control.association_id: control.record_ids for control in CONTROLS.rows(package)}
-    require(lone == controls, "has controls that the evidence denies", package)
+    found = links(IDENTITIES.rows(package), ASSOCIATIONS.rows(package), meaning)
+    stored, lone = iter(EDGES.rows(package)), dict[str, tuple[str, str]]()
+    cause = "has edges that the evidence denies"
+    for key, cited in _by_edge(found):
+        if proven := _proven(key, cited):
+            require(proven == next(stored, None), cause, package)
+        used = proven.reciprocal_association_ids if proven else ()
+        lone |= {id: key[:2] for _, id in cited if id not in used}
+    require(next(stored, None) is None, cause, package)
+    same = all(lone.pop(c.association_id, None) == c.record_ids for c in CONTROLS.rows(package))
+    require(same and not lone, "has controls that the evidence denies", package)
     return ["references", "truth"]
 
 

@@ -5,6 +5,7 @@ from synthworld.engines.driver import Questions, Start
 from synthworld.engines.methods import Question
 from synthworld.risk.records import CASES
 from synthworld.risk.task import Prediction
+from synthworld.scoring.documents import Listed
 
 _ASSESS = Question(
     "assess", ("case",), lambda case: {"case_id": case.id}, record=Prediction, main="band"
@@ -12,7 +13,7 @@ _ASSESS = Question(
 
 
 def _ask(public: Tree, start: Start) -> object:
-    return {"cases": list(map(start().assess, CASES.rows(public)))}
+    return {"cases": Listed(map(start().assess, CASES.rows(public)))}
 
 
 QUESTIONS = Questions((_ASSESS,), _ask)

@@ -1,11 +1,14 @@
 """Reading and scoring risk predictions."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from math import fsum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
+from msgspec.structs import replace
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from synthworld.core.package import Package, Tree
@@ -77,13 +80,39 @@ class Prediction(PredictionRow):
         return pairs
 
 
-Outcomes = list[tuple[Assessment, Prediction]]
+class Said(NamedTuple):
+    """A prediction in a fraction of the memory."""
+
+    band: Band
+    score: int | None
+    bands: tuple[Band, ...]
+    shares: bytes
+
+    @classmethod
+    def of(cls, row: Prediction) -> "Said":
+        shares = dict(row.band_probabilities or ())
+        return cls(row.band, row.score, _once(tuple(shares)), array("d", shares.values()).tobytes())
+
+    @property
+    def band_probabilities(self) -> list[tuple[Band, float]]:
+        return list(zip(self.bands, array("d", self.shares), strict=True))
 
 
-def _gather(public: Tree, submission: Submission[Prediction]) -> dict[str, Prediction]:
-    found = dict(submission.answers(case.id for case in CASES.rows(public)))
-    for name in ("score", "band_probabilities"):
-        lacking = [case for case, row in found.items() if getattr(row, name) is None]
+@cache
+def _once(bands: tuple[Band, ...]) -> tuple[Band, ...]:
+    return bands
+
+
+Outcomes = list[tuple[Assessment, Said]]
+
+
+def _gather(public: Tree, submission: Submission[Prediction]) -> dict[str, Said]:
+    found = {case: Said.of(row) for case, row in submission.answers(CASES.ids(public))}
+    lacks = {
+        "score": [case for case, said in found.items() if said.score is None],
+        "band_probabilities": [case for case, said in found.items() if not said.bands],
+    }
+    for name, lacking in lacks.items():
         if 0 < len(lacking) < len(found):
             cause = f"{name}: must be given for all cases or none, and case {lacking[0]} lacks it"
             submission.reject("partial_field", cause)
@@ -122,7 +151,7 @@ def _metrics(outcomes: Outcomes, confusion: Counter[tuple[Band, Band]]) -> list[
     briers = [
         fsum((share - (band == true.band)) ** 2 for band, share in said.band_probabilities)
         for true, said in outcomes
-        if said.band_probabilities
+        if said.bands
     ]
     return [
         Metric.proportion("band_accuracy", distances.count(0), count),
@@ -137,11 +166,11 @@ def _calibration(outcomes: Outcomes) -> list[dict[str, Any]]:
     return calibration_bins(
         (share, band == true.band)
         for true, said in outcomes
-        for band, share in said.band_probabilities or ()
+        for band, share in said.band_probabilities
     )
 
 
-def _within(true: Assessment, said: Prediction) -> tuple[tuple[str, str], ...]:
+def _within(true: Assessment, said: Said) -> tuple[tuple[str, str], ...]:
     gap = BANDS.index(said.band) - BANDS.index(true.band)
     if not gap and said.score is not None:
         gap = said.score - true.score
@@ -153,7 +182,7 @@ def _wrong_cases(outcomes: Outcomes) -> Iterator[WrongCase]:
     """Each case once, for the worst of its band, its score and its probabilities."""
     for true, said in outcomes:
         id, why = true.case_id, f"its breaches score {true.score}, and {band_limits(true.band)}"
-        shares = dict(said.band_probabilities or ())
+        shares = dict(said.band_probabilities)
         wrong: list[tuple[str, str, object, object]] = []
         if said.band != true.band:
             wrong.append(("misband", "band", true.band, said.band))
@@ -169,7 +198,9 @@ def _wrong_cases(outcomes: Outcomes) -> Iterator[WrongCase]:
 
 def score(package: Package, path: Path) -> Report:
     said = READER.accepted(package.public, path)
-    outcomes = [(true, said[true.case_id]) for true in ASSESSMENTS.rows(package)]
+    outcomes = [
+        (replace(true, factors=()), said.pop(true.case_id)) for true in ASSESSMENTS.rows(package)
+    ]
     confusion = Counter((true.band, each.band) for true, each in outcomes)
     cases = ((true.band, true.band != each.band) for true, each in outcomes)
     slices = {each.value: each for each in measures.slices("true_band", "misband", cases)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cache
+from operator import attrgetter
 
 from synthworld.core.package import Package
 from synthworld.core.report import Audit
@@ -16,6 +17,7 @@ from synthworld.risk.records import (
     ObservedBreach,
 )
 from synthworld.scoring import shortcuts
+from synthworld.scoring.joins import Alongside
 from synthworld.worlds.population.exposure_records import DataClass, Severity
 from synthworld.worlds.population.packages import require
 
@@ -66,12 +68,15 @@ def assess(case: Case) -> Assessment:
 
 
 def check(package: Package) -> list[str]:
-    derived = {case.id: assess(case) for case in CASES.rows(package)}
-    require(derived, "has no cases", package)
+    cases, answered = Alongside(CASES.rows(package), attrgetter("id")), set()
     for answer in ASSESSMENTS.rows(package):
+        case = None if answer.case_id in answered else cases.take(answer.case_id)
         cause = f"case {answer.case_id} is not what the formula gives for a public case"
-        require(derived.pop(answer.case_id, None) == answer, cause, package)
-    require(not derived, f"has no answer for {len(derived):,} cases", package)
+        require(case and assess(case) == answer, cause, package)
+        answered.add(answer.case_id)
+    left = cases.count_untaken()
+    require(answered or left, "has no cases", package)
+    require(not left, f"has no answer for {left:,} cases", package)
     return ["truth"]
 
 

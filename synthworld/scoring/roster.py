@@ -30,6 +30,11 @@ class Roster:
     def position(self) -> dict[str, int]:
         return dict(zip(self.ids, count()))
 
+    def shared(self, id: str) -> str:
+        """An equal id that takes no further memory, if it is one of these."""
+        at = self.position.get(id)
+        return id if at is None else self.ids[at]
+
     def positions(self, ids: Iterable[str]) -> Numbers:
         """Raises KeyError for an id that is not here."""
         return numpy.fromiter(map(self.position.__getitem__, ids), numpy.int64)

@@ -15,6 +15,7 @@ from synthworld.core.package import Tree
 from synthworld.core.records import Model
 from synthworld.core.report import Issue, Validation
 from synthworld.scoring.cells import rows_of_table
+from synthworld.scoring.documents import Listed, read_document
 from synthworld.scoring.predictions import Form, PredictionRow, required_fields
 from synthworld.scoring.spellings import Spellings, plain_id
 
@@ -34,6 +35,8 @@ class Submission(Generic[P]):
         """Why the file could not be read to its end."""
         self.document: Any = None
         """What a JSON document holds besides its rows."""
+        self.memo: dict[Any, Any] = {}
+        """Where validators, whose context is this submission, can keep equal values once."""
         self.row_count = 0
         self.line: int | None = None
         """Of the row that was read last, or its position in a JSON array."""
@@ -87,9 +90,12 @@ class Submission(Generic[P]):
         if self.lines.get(case) is None:
             self.lines[case] = self.line
             return True
+        self.reject_repeated(case)
+        return False
+
+    def reject_repeated(self, case: Hashable) -> None:
         also = "" if self.list_key else f", also on line {self.lines[case]}"
         self.reject("duplicate_id", f"{self.form.noun} {case} is given twice{also}", case)
-        return False
 
     def require_all(self, cases: Collection[Any]) -> None:
         """After the last row: `is_new` must have seen each of these."""
@@ -140,22 +146,26 @@ class Submission(Generic[P]):
             return ((number, self._spellings.of_cells(row)) for number, row in rows)
         if _is_json_lines(head, path, self.form):
             return inputs.read_json_lines(path, self._spellings.parse)
-        return self._entries(inputs.read_json(path, self._spellings.parse))
+        return self._entries(path)
 
-    def _entries(self, document: Any) -> Iterable[tuple[int, Any]]:
-        key = self.form.list_key
-        if isinstance(document, list):
+    def _entries(self, path: Path) -> Iterable[tuple[int, Any]]:
+        key, parse = self.form.list_key, self._spellings.parse
+        document = read_document(path, parse, nested=bool(self.form.document))
+        if isinstance(document, list | Listed):
             self.list_key = key
             return enumerate(document, 0 if key else 1)
         own_fields = self.record.model_fields.keys() - {"synthetic", "schema_version"}
         if isinstance(document, dict) and key not in document and own_fields & document.keys():
-            return [(1, document)]
-        if key and not (isinstance(document, dict) and isinstance(document.get(key), list)):
+            return [(1, inputs.read_json(path, parse))]
+        if key and not (
+            isinstance(document, dict) and isinstance(document.get(key), list | Listed)
+        ):
             remedy = f'write {{"{key}": [...]}}, or check that the file is meant for this task'
             raise SynthWorldError(f"has no list {key!r}", self.path, remedy)
         try:
             model = _document_model(self.form)
-            self.document = model.model_validate(document | {key: []} if key else document)
+            fields = document | {key: []} if key else document
+            self.document = model.model_validate(fields, context=self)
         except ValidationError as error:
             for problem in inputs.problems(error)[:MAX_ISSUES]:
                 self.reject("invalid_document", problem)

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from synthworld.ambiguity import peer
 from synthworld.ambiguity.records import PAIRS, VERDICTS, Disposition, Verdict
@@ -13,8 +13,8 @@ from synthworld.scoring import measures
 from synthworld.scoring.predictions import Form, PredictionRow, Word
 from synthworld.scoring.reports import report
 from synthworld.scoring.submissions import Reader, Submission
-from synthworld.scoring.wrong_cases import WrongCase
-from synthworld.worlds.population.identity import IDENTITIES
+from synthworld.scoring.wrong_cases import WrongCase, WrongCases
+from synthworld.worlds.population import memberships
 
 _EVIDENCE = {
     "merge": "two facts besides the name agree, and the birth dates do not differ",
@@ -34,31 +34,35 @@ class Prediction(PredictionRow):
     disposition: Word[Disposition]
 
 
-def _gather(public: Tree, submission: Submission[Prediction]) -> dict[tuple[str, str], Disposition]:
-    ids = {record.id for record in IDENTITIES.rows(public)}
-    wanted = dict.fromkeys(pair.key for pair in PAIRS.rows(public))
-    found = {}
+def _gather(public: Tree, submission: Submission[Prediction]) -> dict[tuple[str, ...], Any]:
+    roster = memberships.roster(public)
+    keys = (tuple(map(roster.shared, pair.key)) for pair in PAIRS.rows(public))
+    wanted: dict[tuple[str, ...], Any] = dict.fromkeys(keys)
+    submission.lines = dict.fromkeys(wanted)
     for row in submission.rows():
-        left = submission.known(row.left_record_id, ids, "record")
-        right = submission.known(row.right_record_id, ids, "record")
+        left = submission.known(row.left_record_id, roster.position, "record")
+        right = submission.known(row.right_record_id, roster.position, "record")
         if left and right:
             key = (left, right) if (left, right) in wanted else (right, left)
             if key not in wanted:
                 submission.reject("unknown_pair", f"{left} and {right} are not to be decided")
             elif submission.is_new(key):
-                found[key] = row.disposition
+                wanted[key] = row.disposition
     submission.require_all(wanted)
-    return found
+    return wanted
 
 
 READER = Reader(Prediction, _gather)
 
 
 def _metrics(outcomes: peer.Outcomes) -> list[Metric]:
-    seen = Counter((true.disposition, said) for true, said in outcomes)
-    count = len(outcomes)
-    true = Counter(verdict.disposition for verdict, _ in outcomes)
-    decided = sum(said != "insufficient" for _, said in outcomes)
+    seen, true, given = Counter[tuple[str, str]](), Counter[str](), Counter[str]()
+    for (_, expected, said), times in outcomes.items():
+        seen[expected, said] += times
+        true[expected] += times
+        given[said] += times
+    count = outcomes.total()
+    decided = count - given["insufficient"]
     correct = seen["merge", "merge"] + seen["separate", "separate"]
     unwarranted = seen["insufficient", "merge"] + seen["insufficient", "separate"]
     error_rate = partial(Metric.proportion, lower_is_better=True)
@@ -97,13 +101,19 @@ def _failure(true: Verdict, said: Disposition) -> WrongCase:
 
 def score(package: Package, path: Path) -> Report:
     said = READER.accepted(package.public, path)
-    outcomes = [(true, said[true.key]) for true in VERDICTS.rows(package)]
+    outcomes, cases, wrong = peer.Outcomes(), Counter[tuple[str, bool]](), WrongCases()
+    for true in VERDICTS.rows(package):
+        given = said[true.key]
+        outcomes[true.scenario, true.disposition, given] += 1
+        if true.scenario:
+            cases[true.scenario, given != true.disposition] += 1
+        if given != true.disposition:
+            wrong.add(_failure(true, given))
     metrics = _metrics(outcomes)
-    cases = ((true.scenario, true.disposition != each) for true, each in outcomes if true.scenario)
     return report(
         package,
         metrics,
-        (_failure(true, each) for true, each in outcomes if true.disposition != each),
+        wrong,
         slices=measures.slices("scenario", "wrong", cases),
         **peer.disposition_keys(package, outcomes, metrics),
     )

@@ -4,14 +4,22 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from operator import attrgetter
-from types import GenericAlias
+from types import GenericAlias, SimpleNamespace
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
-from pydantic import Field, GetPydanticSchema, StringConstraints, create_model
+from pydantic import (
+    AfterValidator,
+    Field,
+    GetPydanticSchema,
+    StringConstraints,
+    ValidationInfo,
+    create_model,
+)
 
 from synthworld.core.records import Model
 from synthworld.core.report import Issue
 from synthworld.identity_fabric.records import LISTS, QUERY_LISTS, Place
+from synthworld.identity_fabric.task.metrics import FIELDS
 from synthworld.identity_fabric.truth.answers import Fabric, Sheets
 from synthworld.scoring.predictions import AsVerdict, Form, PredictionRow, Word
 from synthworld.scoring.submissions import MAX_ISSUES, Reader, Submission
@@ -54,8 +62,22 @@ def _row(name: str) -> type[Model]:
 ROWS = {name: _row(name) for name in LISTS}
 
 
+def _keyed(name: str, row: Any, memo: dict[Any, Any]) -> tuple[str, SimpleNamespace]:
+    """A row's key and its scored fields. Few of those differ, and equal ones are held once."""
+    said = tuple([getattr(row, field) for field in FIELDS[name]])
+    if (name, said) not in memo:
+        memo[name, said] = SimpleNamespace(**dict(zip(FIELDS[name], said, strict=True)))
+    return getattr(row, LISTS[name][1]), memo[name, said]
+
+
 def _of(name: str) -> GetPydanticSchema:
-    return GetPydanticSchema(lambda _, handler: handler(GenericAlias(tuple, (ROWS[name], ...))))
+    """While a submission is read, its rows become `_keyed`."""
+
+    def kept(row: Any, info: ValidationInfo) -> Any:
+        return _keyed(name, row, info.context.memo) if isinstance(info.context, Submission) else row
+
+    row: Any = Annotated[ROWS[name], AfterValidator(kept)]
+    return GetPydanticSchema(lambda _, handler: handler(GenericAlias(tuple, (row, ...))))
 
 
 class _Address(PredictionRow):
@@ -148,7 +170,7 @@ def _flat_rows(rows: Iterable[Any], submission: Submission[Any], fabric: Fabric)
             some = " and ".join(map(_named, places[:2]))
             submission.reject("ambiguous_id", f"it fits {some}; give its list and checkpoint_id")
         elif answer := submission.parsed(ROWS[places[0][1]].model_validate, given):
-            yield places[0], answer
+            yield places[0], _keyed(places[0][1], answer, submission.memo)
 
 
 def _document_rows(submission: Submission[Any], fabric: Fabric) -> _Placed:
@@ -175,8 +197,7 @@ def _gather(load: Callable[[], Fabric], submission: Submission[Any]) -> Sheets:
     fabric = load()
     flat = _flat_rows(chain(first, rows), submission, fabric)
     sheets: Sheets = {place: {} for place in fabric.asked}
-    for place, row in chain(flat, _document_rows(submission, fabric)):
-        key = getattr(row, LISTS[place[1]][1])
+    for place, (key, row) in chain(flat, _document_rows(submission, fabric)):
         if len(submission.issues) > MAX_ISSUES and submission.document:
             break
         if key not in fabric.asked[place]:

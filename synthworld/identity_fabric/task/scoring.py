@@ -1,6 +1,6 @@
 """Validating and scoring an identity-fabric prediction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -31,12 +31,11 @@ from synthworld.identity_fabric.truth.answers import Fabric, Sheets
 from synthworld.identity_fabric.truth.files import read_fabric, read_truth
 from synthworld.scoring.measures import ListTally, Tally, spoiled
 from synthworld.scoring.reports import report
-from synthworld.scoring.wrong_cases import WrongCase
+from synthworld.scoring.wrong_cases import WrongCase, WrongCases
 from synthworld.worlds.organisation.engine.decisions import Engine
 from synthworld.worlds.organisation.peer import report_keys
 from synthworld.worlds.organisation.world import grouped
 
-Wrong = dict[Place, list[WrongCase]]
 _ACCUMULATION = "privilege_accumulation_detection"
 _AFFIRMS: dict[bool | str, bool] = {True: True, False: False, "allow": True, "deny": False}
 _WAYS = {
@@ -55,19 +54,24 @@ def score(package: Package, path: Path) -> Report:
     given = reader(lambda: load()[0]).accepted(package.public, path)
     fabric, truth = load()
     metrics = [*_metrics(truth, given, package.of_peer), *_world_metrics(fabric, truth)]
-    wrong = _wrong_cases(truth, given)
-    in_turns = filter(None, chain.from_iterable(zip_longest(*wrong.values())))
+    reported = reported_fields(given)
+    counts = {place: 0 for place in truth if reported[place[1]] or place[1] in QUERY_LISTS}
+    cases = (_wrong_cases(place, truth, given, reported[place[1]]) for place in counts)
+    wrong = WrongCases()
+    for case in filter(None, chain.from_iterable(zip_longest(*cases))):  # the lists take turns
+        wrong.add(case)
+        counts[case.scope, str(case.kind)] += 1
     return report(
         package,
         sorted(metrics, key=lambda metric: metric.scope or ""),
-        in_turns,
+        wrong,
         task="identity-fabric",
-        slices=tuple(_slices(truth, wrong)),
+        slices=tuple(_slices(truth, counts)),
         **report_keys(package.public, peer.universe_of),
     )
 
 
-def _slices(truth: Sheets, wrong: Wrong) -> Iterator[Slice]:
+def _slices(truth: Sheets, wrong: Mapping[Place, int]) -> Iterator[Slice]:
     groups: dict[str, dict[str, list[Place]]] = {"case_kind": {}, "checkpoint": {}}
     for checkpoint, name in wrong:
         groups["case_kind"].setdefault(name, []).append((checkpoint, name))
@@ -79,7 +83,7 @@ def _slices(truth: Sheets, wrong: Wrong) -> Iterator[Slice]:
                 dimension=dimension,
                 value=value,
                 outcome="wrong",
-                count=sum(len(wrong[place]) for place in places),
+                count=sum(wrong[place] for place in places),
                 support=sum(len(truth[place]) for place in places),
             )
 
@@ -95,25 +99,20 @@ def reported_fields(given: Sheets) -> dict[str, list[str]]:
     }
 
 
-def _wrong_cases(truth: Sheets, given: Sheets) -> Wrong:
-    """Of every list of queries, and of each component that is reported."""
-    reported = reported_fields(given)
-    wrong: Wrong = {}
-    for (checkpoint, name), rows in truth.items():
-        if not (reported[name] or name in QUERY_LISTS):
-            continue
-        when = f"at {checkpoint}" if checkpoint else "between checkpoints"
-        found = wrong[checkpoint, name] = []
-        for key, row in rows.items():
-            other = given[checkpoint, name].get(key)
-            for field in reported[name] if other and reported[name] else FIELDS[name]:
-                true, said = getattr(row, field), getattr(other, field, None)
-                if true != said:
-                    spoils = _spoiled(name, row, other, reported[name] if other else [])
-                    details = true, said, f"{when}, {_cause(row)}", None, checkpoint, spoils
-                    found.append(WrongCase(key, name, field, *details, _direction(field, said)))
-                    break
-    return wrong
+def _wrong_cases(
+    place: Place, truth: Sheets, given: Sheets, reported: list[str]
+) -> Iterator[WrongCase]:
+    checkpoint, name = place
+    when = f"at {checkpoint}" if checkpoint else "between checkpoints"
+    for key, row in truth[place].items():
+        other = given[place].get(key)
+        for field in reported if other and reported else FIELDS[name]:
+            true, said = getattr(row, field), getattr(other, field, None)
+            if true != said:
+                spoils = _spoiled(name, row, other, reported if other else [])
+                details = true, said, f"{when}, {_cause(row)}", None, checkpoint, spoils
+                yield WrongCase(key, name, field, *details, _direction(field, said))
+                break
 
 
 def _direction(field: str, said: object) -> tuple[tuple[str, str], ...]:

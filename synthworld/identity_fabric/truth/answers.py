@@ -191,6 +191,8 @@ class Answerer:
             return self.access(checkpoint, about.cell_id, key)
         return _ANSWERERS[name](self.engines[checkpoint], about)
 
+    def sheet(self, place: f.Place) -> dict[str, Any]:
+        return {key: self.row(place, key) for key in self.fabric.asked[place]}
+
     def sheets(self) -> Sheets:
-        asked = self.fabric.asked
-        return {place: {key: self.row(place, key) for key in asked[place]} for place in asked}
+        return {place: self.sheet(place) for place in self.fabric.asked}

@@ -49,8 +49,8 @@ def check(package: Package) -> list[str]:
     fabric, stored = read_truth(package)
     check_owners(next(iter(fabric.checkpoints.values())), package)
     with reading(package.public):
-        derived = Answerer(fabric).sheets()
-    for place, rows in derived.items():
-        if rows != stored[place]:
-            raise underived(package.evaluator.file(truth_file(place)))
+        answerer = Answerer(fabric)
+        wrong = [place for place in fabric.asked if answerer.sheet(place) != stored[place]]
+    if wrong:
+        raise underived(package.evaluator.file(truth_file(wrong[0])))
     return ["owners", "truth"]

@@ -16,7 +16,7 @@ from synthworld.redaction.tables import DOCUMENTS
 from synthworld.scoring.predictions import Form, PredictionRow
 from synthworld.scoring.spans import shapes
 from synthworld.scoring.spans.labels import Vocabulary
-from synthworld.scoring.spans.reading import Marked, SpanReading
+from synthworld.scoring.spans.reading import Given, Marked, SpanReading
 from synthworld.scoring.submissions import Reader, Submission
 
 VOCABULARY = Vocabulary(LABELS)
@@ -101,9 +101,10 @@ def _gather(public: Tree, submission: Submission[Redaction], **options: Any) -> 
     rows = _rows(submission, texts)
     has_spans = any(row.spans for each in rows.values() for row in each)
     answers, echoed = {}, 0
-    for id, own in rows.items():
+    for id in list(rows):
+        own = rows.pop(id)
         text, output = texts[id], own[0].redacted_text
-        spans = [(span.label, span) for row in own for span in row.spans or ()]
+        spans = [span for row in own for span in row.spans or ()]
         if has_spans:
             output = output or (None if _is_echo(own[0].text, text) else own[0].text)
         elif output is None:
@@ -134,13 +135,26 @@ def _is_echo(given: str | None, text: str) -> bool:
     return (given or "").strip() in ("", text.strip())
 
 
-def _rows(submission: Submission[Redaction], ids: Mapping[str, str]) -> dict[str, list[Redaction]]:
+class _Row(NamedTuple):
+    """A `Redaction` in a fraction of the memory."""
+
+    text: str | None
+    redacted_text: str | None
+    spans: list[Given] | None
+
+    @classmethod
+    def of(cls, row: Redaction) -> "_Row":
+        spans = [Given(each.label, each.start, each.end, each.offsets) for each in row.spans or ()]
+        return cls(row.text, row.redacted_text, None if row.spans is None else spans)
+
+
+def _rows(submission: Submission[Redaction], ids: Mapping[str, str]) -> dict[str, list[_Row]]:
     """A document has one text, and its spans may be in many rows.
 
     A row with only an id is no answer, except among rows of one span each, where it is the only way
     to say that nothing was found.
     """
-    rows: dict[str, list[Redaction]] = defaultdict(list)
+    rows: dict[str, list[_Row]] = defaultdict(list)
     bare, is_flat = {}, False
     for written in submission.written():
         row = submission.parsed(Redaction.model_validate, written)
@@ -148,11 +162,11 @@ def _rows(submission: Submission[Redaction], ids: Mapping[str, str]) -> dict[str
             continue
         if row.text is not None or row.redacted_text is not None:
             if submission.is_new(id):
-                rows[id].insert(0, row)
+                rows[id].insert(0, _Row.of(row))
         elif row.spans is None:
-            bare[id] = [row]
+            bare[id] = [_Row.of(row)]
         else:
-            rows[id].append(row)
+            rows[id].append(_Row.of(row))
             is_flat = is_flat or shapes.listed_spans(written) is None
     return bare | rows if is_flat else rows
 

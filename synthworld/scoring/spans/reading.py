@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from synthworld.core.report import Issue
 from synthworld.scoring.spans import offsets as units
@@ -14,7 +14,6 @@ from synthworld.scoring.spans.labels import (
     continues_a_span,
     untagged,
 )
-from synthworld.scoring.spans.shapes import MarkedSpan
 from synthworld.scoring.submissions import Submission
 
 Marked = tuple[int, int, Labels | None]
@@ -26,6 +25,15 @@ _SAMPLE = 3000
 """Spans after which it is clear enough which unit fits."""
 _MIN_GAIN = 3
 """How many more spans another unit must fit, so that it is not chance."""
+
+
+class Given(NamedTuple):
+    """What is kept of a submitted span until its text is at hand."""
+
+    label: str | None
+    start: int
+    end: int
+    offsets: str | None
 
 
 class SpanReading:
@@ -46,16 +54,15 @@ class SpanReading:
         self._sampled = 0
         self._issues: list[Issue] = []
 
-    def marked(self, text: str, spans: Iterable[tuple[str | None, MarkedSpan]]) -> list[Marked]:
-        """From all the spans of one text, each with its label. Tagged tokens are joined."""
-        spans = list(spans)
-        self._try_units(text, [span for _, span in spans if span.offsets is None])
-        used = {span.offsets or self._unit for _, span in spans}
+    def marked(self, text: str, spans: Sequence[Given]) -> list[Marked]:
+        """From all the spans of one text. Tagged tokens are joined."""
+        self._try_units(text, [span for span in spans if span.offsets is None])
+        used = {span.offsets or self._unit for span in spans}
         converters = {unit: units.to_code_points(unit, text) for unit in used}
         placed = []
-        for label, span in spans:
+        for span in spans:
             convert = converters[span.offsets or self._unit]
-            placed.append((convert(span.start), convert(span.end), label or ""))
+            placed.append((convert(span.start), convert(span.end), span.label or ""))
         found: list[Marked] = []
         before = ""
         for start, end, label in sorted(set(placed)):
@@ -69,7 +76,7 @@ class SpanReading:
                 before = label
         return found
 
-    def _try_units(self, text: str, spans: list[MarkedSpan]) -> None:
+    def _try_units(self, text: str, spans: list[Given]) -> None:
         if self._sampled < _SAMPLE and not text.isascii():
             self._sampled += len(spans)
             for unit in units.UNITS:

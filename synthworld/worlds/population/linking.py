@@ -9,6 +9,7 @@ from synthworld.core.tables import Table
 from synthworld.engines.driver import Questions, Start
 from synthworld.engines.methods import Listing
 from synthworld.engines.watch import Misbehaviour
+from synthworld.scoring.documents import Listed
 from synthworld.scoring.partition import Partition
 from synthworld.worlds.population.assignments import Prediction
 from synthworld.worlds.population.identity import IDENTITIES, IdentityRecord
@@ -51,7 +52,7 @@ def questions_about(table: Table[Any]) -> Questions:
     """Asks for the clusters of a table's rows, each of which has an `id`."""
 
     def ask(public: Tree, start: Start) -> object:
-        return {"clusters": sorted(map(sorted, start().cluster(table.rows(public))))}
+        return {"clusters": Listed(sorted(map(sorted, start().cluster(table.rows(public)))))}
 
     return Questions((_CLUSTER,), ask)
 

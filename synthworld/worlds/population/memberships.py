@@ -48,13 +48,18 @@ def answers(package: Package) -> Answers:
     return package.kept(_answers)
 
 
+def _people(package: Package) -> Clustering:
+    return _answers(package).people
+
+
 def entities(package: Package) -> Clustering:
-    """Each record's entity, as a number."""
-    return answers(package).people
+    """Each record's entity, as a number. Beside the roster this takes hardly any memory."""
+    return package.kept(_people)
 
 
-def fits(package: Package) -> None:
-    records, members = roster(package.public), entities(package).roster
+def fits(package: Package, people: Clustering | None = None) -> None:
+    """`people` spares reading the memberships again."""
+    records, members = roster(package.public), (people or entities(package)).roster
     same = records is members or sorted(records.ids) == sorted(members.ids)
     one_each = same and 0 < len(records) == len(records.position)
     require(one_each, "does not have one membership for each public record", package)
