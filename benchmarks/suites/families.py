@@ -1,42 +1,102 @@
-"""Every family that has a size, at two sizes: `build`, `verify`, and for each task `run` of its
-first baseline and `evaluate`, added up. Memory is that of the hungriest step. Start-up, and the
-regeneration that only small packages get, weigh more on the smaller size.
+"""Every family that has a size, but `agentic`, at a million cases and at a tenth of that: `build`,
+`verify`, and for each task `run` of its first baseline and `evaluate`, added up. Memory is that of
+the hungriest step. Start-up, and the regeneration that only small packages get, weigh more on the
+smaller size. A family has two rows if its tasks reach a million cases at different sizes.
+`tool-access` and `memory` are at their largest sizes, which have fewer.
+
+`python -m benchmarks.suites.families NAME ...` prints the rows of some families.
 """
 
 import shutil
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.timing import Timing, scaling
+from benchmarks.timing import Bench, Row, Timing
 from synthworld import registry
 
-SIZES = {
-    "core-world": 500_000,
-    "exposure": 200_000,
-    "extraction": 150_000,
-    "entity-resolution": 200_000,
-    "relationship": 150_000,
-    "risk": 250_000,
-    "ambiguity": 1_000_000,
-    "identity-fabric": 100_000,
-    "broker-removal": 42_000,
-    "displacement": 200_000,
-}
-"""`agentic`, `enterprise-access` and `authorization` have such rows in their own tables."""
+TIMES, MEGABYTES = 11, 1000
 
 
-def whole_job(bench, name, size):
+@dataclass(frozen=True)
+class Job:
+    """Its cases are the lines of some `files`. Without a `task`, all of the family's are run."""
+
+    family: str
+    size: int
+    noun: str = "cases"
+    files: tuple[str, ...] = ()
+    task: str | None = None
+    options: tuple[str, ...] = ()
+
+
+MEMBERSHIPS = ("record_memberships",)
+JOBS = (
+    Job("core-world", 1_000_000, "people", ("personas",)),
+    Job("exposure", 1_000_000, "people", ("personas",)),
+    Job("extraction", 205_000, "pages", ("pages",)),
+    Job("entity-resolution", 392_000, "records", MEMBERSHIPS, options=("--tier", "hard")),
+    Job("relationship", 770_000, "edges and controls", ("relationships", "unilateral_controls")),
+    Job("risk", 1_000_000, "cases", ("cases",)),
+    Job("ambiguity", 2_000_000, "pairs", ("dispositions",), "ambiguity-dispositions"),
+    Job("ambiguity", 1_000_000, "records", MEMBERSHIPS, "ambiguity-memberships"),
+    Job("authorization", 1_000_000, "cells", ("cells",)),
+    Job("identity-fabric", 83_000, "rows", ("evaluator/*/*", "accumulation")),
+    Job("tool-access", 20_000, "requests", ("requests",)),
+    Job("memory", 1_000_000, "probes", ("answers",)),
+    Job("broker-removal", 42_000, "visits", ("visits",)),
+    Job("displacement", 2_220_000, "reports", ("reports",), "displacement"),
+    Job("displacement", 570_000, "registrations", ("registrations",), "displacement-duplicates"),
+    Job("redaction", 55_000, "values", ("spans",)),
+    Job("wallet", 916_000, "presentations and requests", ("verdicts", "selections")),
+)
+
+
+def lines_in(path):
+    with path.open("rb") as lines:
+        return sum(1 for _ in lines)
+
+
+def whole_job(bench, job):
+    """Its timing, and the number of its cases."""
     root, ours = bench.path(), bench.ours
-    steps = [bench.time(ours, "build", name, "--size", size, "--output", root)]
-    steps.append(bench.time(ours, "verify", root))
-    for task in registry.family(name).tasks:
-        file, system = bench.path(task.suffix), next(iter(task.baselines))
-        run = "run", system, "--task", task.name, "--public-package", root, "--output", file
-        evaluate = "evaluate", task.name, "--benchmark-root", root, "--predictions", file
-        steps += [bench.time(ours, *run), bench.time(ours, *evaluate)]
+    build = "build", job.family, "--size", job.size, *job.options, "--output", root
+    steps = [bench.time(ours, *build), bench.time(ours, "verify", root)]
+    for task in registry.family(job.family).tasks:
+        if job.task in (None, task.name):
+            file, system = root.with_name(task.name + task.suffix), next(iter(task.baselines))
+            run = "run", system, "--task", task.name, "--public-package", root, "--output", file
+            evaluate = "evaluate", task.name, "--benchmark-root", root, "--predictions", file
+            steps += [bench.time(ours, *run), bench.time(ours, *evaluate)]
+            file.unlink()
+    cases = sum(lines_in(path) for name in job.files for path in root.rglob(f"{name}.jsonl"))
     shutil.rmtree(root)
-    return Timing(sum(step.seconds for step in steps), max(step.megabytes for step in steps))
+    return Timing(sum(step.seconds for step in steps), max(step.megabytes for step in steps)), cases
 
 
-def rows(bench):
-    for name, size in SIZES.items():
-        large, tenth = whole_job(bench, name, size), whole_job(bench, name, size // 10)
-        yield scaling(f"`{name}`, size {size:,}", large, tenth)
+def row(bench, job):
+    large, cases = whole_job(bench, job)
+    tenth, fewer = whole_job(bench, replace(job, size=job.size // 10))
+    ratio = large.seconds / tenth.seconds
+    return Row(
+        f"`{job.task or job.family}`, size {job.size:,}: {cases:,} {job.noun}",
+        large,
+        f"{fewer:,} {job.noun}: {tenth}",
+        f"{ratio:.1f}× the time",
+        f"at most {TIMES}×, under {MEGABYTES:,} MB",
+        ratio <= TIMES and large.megabytes < MEGABYTES,
+    )
+
+
+def rows(bench, names=()):
+    return (row(bench, job) for job in JOBS if job.family in names or not names)
+
+
+if __name__ == "__main__":
+    if strange := set(sys.argv[1:]) - {job.family for job in JOBS}:
+        sys.exit(f"There is no row for {', '.join(sorted(strange))}.")
+    with TemporaryDirectory() as scratch:
+        for each in rows(Bench(Path(scratch), Path(sys.executable)), sys.argv[1:]):
+            verdict = "met" if each.met else "missed"
+            print(each.job, each.ours, each.other, each.result, verdict, sep=" | ", flush=True)

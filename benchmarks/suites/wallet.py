@@ -10,7 +10,7 @@ import json
 import subprocess
 from time import process_time
 
-from benchmarks.suites.families import whole_job
+from benchmarks.suites.families import Job, whole_job
 from benchmarks.timing import Row, scaling
 from examples.wallet.libraries import INSTALLED, PYTHON
 from synthworld import api
@@ -67,5 +67,5 @@ def rows(bench):
     yield beside("Issuing and presenting", plain, "`sd-jwt`", issuing)
     yield beside("The whole build", whole, "`sd-jwt`, issuing and presenting", issuing)
     yield beside("The whole build", whole, "`sd-jwt`, verifying too", issuing + verifying)
-    large, tenth = (whole_job(bench, "wallet", size) for size in (LARGE, LARGE // 10))
+    large, tenth = (whole_job(bench, Job("wallet", size))[0] for size in (LARGE, LARGE // 10))
     yield scaling(f"The whole job, size {LARGE:,}", large, tenth)

@@ -11,7 +11,7 @@ from synthworld.displacement.faults.catalogue import (
     IgnoresRelatives,
     MergesHouseholds,
 )
-from synthworld.displacement.questions import DUPLICATES, STREAMED_MATCHING
+from synthworld.displacement.questions import DUPLICATES, MATCHING
 from synthworld.displacement.records import MissingReport, Registration
 from synthworld.displacement.truth.desk import Desk
 from synthworld.scoring.joins import Alongside
@@ -41,7 +41,7 @@ def _clusters(desk: type[Desk], registrations: Iterable[Registration]) -> Cluste
 
 
 def matching(desk: type[Desk]) -> System:
-    return STREAMED_MATCHING.baseline(partial(_ByDistrict, desk))
+    return MATCHING.baseline(partial(_ByDistrict, desk))
 
 
 def clustering(desk: type[Desk]) -> System:

@@ -13,14 +13,10 @@ _MATCH = Question(
 
 
 def _ask(public: Tree, start: Start) -> object:
-    return map(start(list(REGISTRATIONS.rows(public))).match, REPORTS.rows(public))
-
-
-def _ask_streaming(public: Tree, start: Start) -> object:
     return map(start(REGISTRATIONS.rows(public)).match, REPORTS.rows(public))
 
 
-MATCHING = Questions((_MATCH,), _ask, lambda registrations: {"registrations": registrations})
-STREAMED_MATCHING = Questions((_MATCH,), _ask_streaming)
-"""For our own desks, which need no list of all registrations."""
+MATCHING = Questions(
+    (_MATCH,), _ask, lambda registrations: {"registrations": registrations}, handed=list
+)
 DUPLICATES = questions_about(REGISTRATIONS)

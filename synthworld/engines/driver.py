@@ -34,6 +34,8 @@ class Questions:
     """What a program's first line holds, from the arguments of a class's constructor."""
     notice: str = ""
     """What a user is told before their class or program starts, if a run changes what it holds."""
+    handed: Callable[[Any], object] = lambda argument: argument
+    """A constructor's argument as a user's system gets it. Our baselines get it as it is."""
 
     def baseline(self, start: Start) -> System:
         """A class of our own as a system. It is neither watched nor checked."""
@@ -73,6 +75,7 @@ class Questions:
 
         def start(*given: object) -> SimpleNamespace:
             nonlocal system
+            given = tuple(map(self.handed, given))
             system = watch.call("at the start", lambda: stack.enter_context(opened(*given)))
             return self._wrapped(system, partial(_watched, watch))
 
