@@ -13,8 +13,8 @@ import pytest
 from synthworld import api
 from synthworld.agentic.faults import faults_of
 from synthworld.agentic.faults.authorizer import Faults
-from synthworld.agentic.faults.diagnosis import diagnose_decisions
-from synthworld.agentic.faults.running import DecisionKey, wrong_decisions
+from synthworld.agentic.faults.diagnosis import _Trial, diagnose_decisions
+from synthworld.agentic.faults.panel import DecisionKey
 from synthworld.agentic.files.loading import load_benchmark
 from synthworld.agentic.truth.rules import RULES
 from synthworld.core.package import open_package
@@ -62,12 +62,8 @@ def stray_rules(suspects, patterns, touched):
 @pytest.fixture
 def made(monkeypatch):
     """The errors of each catalogued fault. They are found once, not for each diagnosis."""
-    found = catalogued_errors()
-
-    def replayed(benchmark, ids, faults):
-        return found | wrong_decisions(benchmark, ids, Faults(witness=faults["witness"]))
-
-    monkeypatch.setattr("synthworld.agentic.faults.diagnosis.wrong_decisions", replayed)
+    found, run = catalogued_errors(), _Trial.run
+    monkeypatch.setattr(_Trial, "run", lambda self, world, _: found | run(self, world, Faults()))
     return found
 
 

@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from synthworld import api
 from synthworld.agentic.faults import FAULTS, faults_of
-from synthworld.agentic.faults.running import DecisionKey, wrong_decisions
+from synthworld.agentic.faults.panel import DecisionKey
+from synthworld.agentic.faults.running import wrong_decisions
 from synthworld.agentic.faults.shortcuts import features
 from synthworld.agentic.files.loading import load_benchmark
 from synthworld.agentic.generate.recipes import RECIPES

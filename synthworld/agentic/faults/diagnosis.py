@@ -2,20 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from datetime import datetime
-from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from synthworld.agentic.answers import Binding, Case, Truth
+from synthworld.agentic.answers import Case, Truth
 from synthworld.agentic.faults import faults_of
-from synthworld.agentic.faults.authorizer import Faults, Faulty
-from synthworld.agentic.faults.running import FAULT_SAMPLE, DecisionKey, wrong_decisions
+from synthworld.agentic.faults.authorizer import Faults
+from synthworld.agentic.faults.panel import DecisionKey, Errors, Panel, Question, questions
+from synthworld.agentic.faults.running import FAULT_SAMPLE
 from synthworld.agentic.faults.traits import REASON, Circumstances, Values
 from synthworld.agentic.files.loading import load_benchmark
-from synthworld.agentic.records import Event
 from synthworld.agentic.task.metrics import DECISIONS
 from synthworld.agentic.task.trace import observations
 from synthworld.agentic.truth.rules import rulebook
@@ -26,7 +23,6 @@ from synthworld.core.report import Finding
 from synthworld.scoring.diagnosis.marked import Profile, Side
 from synthworld.scoring.diagnosis.suspects import REFUTING
 from synthworld.scoring.diagnosis.traits import RULE
-from synthworld.scoring.faults import Fault
 
 MAX_STRETCHES = 3
 """A long trace is diagnosed on this many stretches of `FAULT_SAMPLE` actions."""
@@ -57,21 +53,14 @@ def diagnose_decisions(benchmark: Benchmark, given: Iterable[Decisions]) -> list
     if not actions:
         return None
     faults, trial = faults_of(benchmark.public), _Trial(actions)
-    tried = Faults({name: trial.until_refuted(fault) for name, fault in faults.items()})
-    witness: Any = partial(_Witness, trial=trial)
-    tried["witness"] = Fault("witness", "", "", witness)
-    wrong = wrong_decisions(benchmark, actions, tried)
+    wrong = trial.run(benchmark, faults)
     cases = (
         (DecisionKey(id, at_audit), action.given[at_audit], action.true[at_audit])
         for id, action in actions.items()
         for at_audit in (False, True)
     )
     unclear = _resting_on_a_broken_rule(actions.values())
-    standing = Faults(
-        (name, fault)
-        for name, fault in faults.items()
-        if name not in trial.refuted and fault.rule not in unclear
-    )
+    standing = Faults({name: faults[name] for name in wrong if faults[name].rule not in unclear})
     return standing.diagnose(cases, lambda fault, keys: wrong[fault.name], trial.profile, _wording)
 
 
@@ -108,11 +97,32 @@ class _Trial:
 
     def __init__(self, actions: dict[str, _Action]) -> None:
         self.actions = actions
-        self.refuted: set[str] = set()
         self.traits: dict[DecisionKey, Values] = {}
+        self._misses_over_hits: Counter[str] = Counter()
 
-    def until_refuted(self, fault: Fault[Any]) -> Fault[Any]:
-        return replace(fault, system=partial(_UntilRefuted, fault=fault, trial=self))
+    def run(self, benchmark: Benchmark, faults: Faults) -> dict[str, Errors]:
+        """The errors of each fault, but for those that the system has clearly not made."""
+        state = State(benchmark.public.snapshot)
+        panel, witness = Panel(state, faults), _Witness(state, self)
+        for question in questions(benchmark, state, self.actions):
+            witness.see(question)
+            if erring := panel.ask(question):
+                panel.dismiss(self._refuted(erring, question, panel.wrong))
+        balance = self._misses_over_hits
+        return {name: wrong for name, wrong in panel.wrong.items() if balance[name] < REFUTING}
+
+    def _refuted(
+        self, erring: list[str], question: Question, wrong: dict[str, Errors]
+    ) -> list[str]:
+        """Counts one decision for or against the faults that get it wrong."""
+        id, at_audit = question.event.id, question.at_audit
+        action, balance = self.actions[id], self._misses_over_hits
+        if not action.given[at_audit] or self.is_lucky(action, at_audit):
+            return []
+        if at_audit:  # an error that a fault repeats from the action is counted once
+            erring = [name for name in erring if DecisionKey(id, False) not in wrong[name]]
+        balance.update(dict.fromkeys(erring, -1 if action.is_wrong(at_audit) else 1))
+        return [name for name in erring if balance[name] == REFUTING]
 
     def profile(self, key: DecisionKey) -> Profile:
         """A case's rule is sure to be the cause only of its denial at the action.
@@ -140,57 +150,25 @@ class _Trial:
         return any(twin.is_wrong(m) and twin.given[m] == action.true[at_audit] for m in moments)
 
 
-class _UntilRefuted:
-    """A faulty authorizer that is asked no more once the system has clearly not made its errors."""
-
-    def __init__(self, state: State, fault: Fault[type[Faulty]], trial: _Trial) -> None:
-        self._authorizer, self._name, self._trial = fault.system(state), fault.name, trial
-        self._misses_over_hits = 0
-
-    def allows(self, event: Event, who: Binding, now: datetime) -> bool:
-        if self._name in self._trial.refuted:
-            return False
-        allowed = self._authorizer.allows(event, who, now)
-        self._note(self._trial.actions[event.id], False, allowed)
-        return allowed
-
-    def at_audit(self, event: Event, who: Binding, now: datetime, then: bool) -> tuple[bool, bool]:
-        action = self._trial.actions[event.id]
-        if self._name in self._trial.refuted:
-            return action.true[0] == "allow", action.true[1] == "allow"
-        answers = self._authorizer.at_audit(event, who, now, then)
-        if answers[0] == (action.true[0] == "allow"):
-            self._note(action, True, answers[1])
-        return answers
-
-    def _note(self, action: _Action, at_audit: bool, allowed: bool) -> None:
-        errs = allowed != (action.true[at_audit] == "allow")
-        if errs and action.given[at_audit] and not self._trial.is_lucky(action, at_audit):
-            self._misses_over_hits += -1 if action.is_wrong(at_audit) else 1
-            if self._misses_over_hits == REFUTING:
-                self._trial.refuted.add(self._name)
-
-
 class _Witness:
-    """Stands among the faulty authorizers, to see each action in the state that they see."""
+    """Notes the circumstances of each decision, in the state that the faults see."""
 
     def __init__(self, state: State, trial: _Trial) -> None:
         self._circumstances, self._trial = Circumstances(state), trial
         actions = trial.actions.values()
         self._sees_audit = any(a.is_wrong(True) and not a.is_wrong(False) for a in actions)
 
-    def allows(self, event: Event, who: Binding, now: datetime) -> bool:
-        action, read = self._trial.actions[event.id], self._circumstances
-        wrong = "allow" if action.true[0] == "deny" else "deny"
-        found = read.repeats(event, who, action.given[0], wrong) | read.of(event, who, now)
-        self._trial.traits[DecisionKey(event.id, False)] = found
-        return False
-
-    def at_audit(self, event: Event, who: Binding, now: datetime, then: bool) -> tuple[bool, bool]:
+    def see(self, question: Question) -> None:
+        event, who, now, at_audit, _ = question
         traits, read = self._trial.traits, self._circumstances
-        earlier = traits[DecisionKey(event.id, False)]
-        earlier |= read.traffic(earlier, event.occurred_at)
+        key = DecisionKey(event.id, False)
+        if not at_audit:
+            action = self._trial.actions[event.id]
+            wrong = "allow" if action.true[0] == "deny" else "deny"
+            repeats = read.repeats(event, who, action.given[0], wrong)
+            traits[key] = repeats | read.of(event, who, now)
+            return
+        traits[key] |= read.traffic(traits[key], event.occurred_at)
         if self._sees_audit:
             later = read.of(event, who, now)
             traits[DecisionKey(event.id, True)] = later | read.traffic(later, now)
-        return then, then

@@ -4,19 +4,15 @@ A rule that it applies, however badly, is never suggested: that is a bug, and st
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
-from datetime import datetime
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from synthworld.agentic.answers import Binding
 from synthworld.agentic.faults import faults_of
-from synthworld.agentic.faults.authorizer import Faults, Faulty
-from synthworld.agentic.faults.running import FAULT_SAMPLE, DecisionKey, wrong_decisions
+from synthworld.agentic.faults.authorizer import Faulty
+from synthworld.agentic.faults.panel import questions
+from synthworld.agentic.faults.running import FAULT_SAMPLE
 from synthworld.agentic.files.loading import load_benchmark
-from synthworld.agentic.records import Event
 from synthworld.agentic.task.trace import observations
 from synthworld.agentic.truth.groups import GROUPS
 from synthworld.agentic.truth.rules import rulebook
@@ -75,33 +71,23 @@ def suggest(package: Package, trace: Path) -> Suggestion | None:
     )
 
 
-class _AskedSome:
-    """A faulty authorizer that is spared the audit, and all actions but some."""
-
-    def __init__(self, state: State, system: type[Faulty], ids: Container[str]) -> None:
-        self._authorizer, self._ids = system(state), ids
-
-    def allows(self, event: Event, who: Binding, now: datetime) -> bool:
-        return event.id in self._ids and self._authorizer.allows(event, who, now)
-
-    def at_audit(self, event: Event, who: Binding, now: datetime, then: bool) -> tuple[bool, bool]:
-        return then, then
-
-
 def _errors_of_lacking(
     benchmark: Benchmark, asked: dict[str, set[str]]
-) -> Iterator[tuple[str, Decisions]]:
+) -> list[tuple[str, Decisions]]:
     """For each way to lack one of these rules: the rule, and the errors among its actions."""
-    faults = Faults()
-    for fault in faults_of(benchmark.public).values():
-        if fault.system.lacks_rule and (ids := asked.get(fault.rule)):
-            faults.fault(fault.rule, fault.name)(partial(_AskedSome, system=fault.system, ids=ids))
-    if not faults:
-        return
-    for name, wrong in wrong_decisions(benchmark, set().union(*asked.values()), faults).items():
-        rule = faults[name].rule
-        keys = (DecisionKey(id, False) for id in asked[rule])
-        yield rule, {key.action_id: wrong[key] for key in keys if key in wrong}
+    faults = faults_of(benchmark.public).values()
+    lacking = [each for each in faults if each.system.lacks_rule and asked.get(each.rule)]
+    if not lacking:
+        return []
+    state, ids = State(benchmark.public.snapshot), set().union(*asked.values())
+    tried: list[tuple[str, Faulty, Decisions]] = [(f.rule, f.system(state), {}) for f in lacking]
+    for event, who, now, at_audit, right in questions(benchmark, state, ids):
+        if at_audit:
+            break
+        for rule, authorizer, wrong in tried:
+            if event.id in asked[rule] and authorizer.allows(event, who, now) != right[0]:
+                wrong[event.id] = "deny" if right[0] else "allow"
+    return [(rule, wrong) for rule, _, wrong in tried]
 
 
 def _unexplained(benchmark: Benchmark, errors: dict[str, str], without: list[str]) -> int:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from synthworld.agentic import records as r
 from synthworld.agentic.faults import faults_of, staleness
 from synthworld.agentic.faults.authorizer import Faults
-from synthworld.agentic.faults.running import DecisionKey, wrong_decisions
+from synthworld.agentic.faults.panel import DecisionKey
+from synthworld.agentic.faults.running import wrong_decisions
 from synthworld.agentic.shrink.parts import Parts
 from synthworld.agentic.shrink.reduction import reduced
 from synthworld.agentic.truth.decision import Authorizer
