@@ -1,6 +1,7 @@
 """Casbin, in process."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -8,6 +9,10 @@ from synthworld.engines.policy import PolicyFile, about, extra
 
 MAX_LINKS = 600
 """By default Casbin silently cuts a path at its tenth link."""
+_KEPT_EXPRESSIONS = 1024
+
+Roles = Callable[[str], Iterable[str] | None]
+"""The roles that a name is directly linked to, if any."""
 
 
 def sortable(number: int) -> str:
@@ -27,6 +32,43 @@ def _require(model: Any, definitions: Iterable[str]) -> None:
         raise ValueError(f"it has no {', '.join(missing)}")
 
 
+def _parse_once(enforcer: Any) -> None:
+    """Casbin would parse the matcher for each request, and has no setting against that."""
+    parse, functions = enforcer._get_expression, enforcer.fm.get_functions()
+    parsed = lru_cache(_KEPT_EXPRESSIONS)(lambda text: parse(text, functions))
+
+    def expression(text: str, _: object) -> object:
+        found = parsed(text)
+        found._max_count = 0  # the steps of comprehensions are limited for each request
+        return found
+
+    enforcer._get_expression = expression
+
+
+class _LinksOnDemand:
+    """Gives one of Casbin's role managers the links that lead from a name, when asked about it."""
+
+    def __init__(self, manager: Any) -> None:
+        self._manager = manager
+        manager.max_hierarchy_level = MAX_LINKS
+        self.replace(None)
+
+    def replace(self, roles: Roles | None) -> None:
+        self._roles = roles
+        self._linked: set[str] = set()
+        self._manager.clear()
+
+    def has_link(self, name: str, *role_and_domain: str) -> bool:
+        waiting = [name]
+        for member in waiting:
+            if self._roles and member not in self._linked:
+                self._linked.add(member)
+                for role in self._roles(member) or ():
+                    self._manager.add_link(member, role)
+                    waiting.append(role)
+        return bool(self._manager.has_link(name, *role_and_domain))
+
+
 class Casbin:
     """A Casbin model is what we call its policy. Its rows and links are facts."""
 
@@ -42,15 +84,15 @@ class Casbin:
         except Exception as error:  # it has no error type of its own
             raise policy.refused("Casbin", f"{error}; give a model, and no CSV of rules") from None
         self._enforcer.logger.disabled = True
-        for manager in self._enforcer.rm_map.values():
-            manager.max_hierarchy_level = MAX_LINKS
+        self._links = {name: _LinksOnDemand(each) for name, each in self._enforcer.rm_map.items()}
+        for name, links in self._links.items():
+            model["g"][name].rm = links
+        _parse_once(self._enforcer)
 
-    def link(self, links: Mapping[str, Iterable[Sequence[str]]]) -> None:
+    def link(self, roles: Mapping[str, Roles]) -> None:
         """Replaces the links of each role definition that the model has."""
-        for name, manager in self._enforcer.rm_map.items():
-            manager.clear()
-            for link in links.get(name, ()):
-                manager.add_link(*link)
+        for name, links in self._links.items():
+            links.replace(roles.get(name))
 
     def allows(self, rows: Iterable[list[str]], *request: object, section: str = "") -> bool:
         """Asks the matcher `m` about these `p` rows; with the section "2", `m2` about `p2` rows."""

@@ -1,6 +1,6 @@
 """Cedar, in process."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -35,6 +35,7 @@ class Cedar:
     def __init__(self, policy: PolicyFile) -> None:
         self._cedar = extra("cedar", "cedarpy")
         self.about = about("cedarpy", policy)
+        self._allow, self._undecided = self._cedar.Decision.Allow, self._cedar.Decision.NoDecision
         self._parse = lru_cache(_KEPT_ENTITY_SETS)(self._cedar.Entities.from_json_str)
         try:
             self._policies = self._cedar.PolicySet.from_str(policy.text)
@@ -47,12 +48,18 @@ class Cedar:
     def allows(
         self, principal: Uid, action: Uid, resource: Uid, context: object, entities: object
     ) -> bool:
+        return self.asking(principal, action, context)(resource, entities)
+
+    def asking(self, principal: Uid, action: Uid, context: object) -> Callable[[Uid, object], bool]:
+        """Asks the same about any resource, among its entities."""
+        request = {"principal": principal, "action": action, "context": _json(context)}
+        return lambda resource, entities: self._allows(request | {"resource": resource}, entities)
+
+    def _allows(self, request: object, entities: object) -> bool:
         """Cedar skips a policy that errs, a `forbid` too. So any error ends the run."""
-        request = {"principal": principal, "action": action, "resource": resource}
-        result = self._cedar.is_authorized(
-            request | {"context": _json(context)}, self._policies, entities
-        )
-        if result.diagnostics.errors or result.decision.name == "NoDecision":
+        [result] = self._cedar.is_authorized_batch([request], self._policies, entities)
+        decision = result.decision
+        if result.diagnostics.errors or decision is self._undecided:
             cause = f"met a policy error: {'; '.join(result.diagnostics.errors)}"
             raise Misbehaviour(cause, "mend the policy; guard an optional attribute with `has`")
-        return bool(result.allowed)
+        return decision is self._allow

@@ -162,6 +162,24 @@ def test_a_policy_error_ends_the_run_and_is_no_denial(engine, smoke, tmp_path, p
         score(engine, smoke, policy=tmp_path / "policy")
 
 
+def casbin_of(tmp_path, matcher):
+    (tmp_path / "model").write_text(f"{CASBIN.partition('[matchers]')[0]}[matchers]\nm = {matcher}")
+    return Casbin(PolicyFile.read(tmp_path / "model", ""))
+
+
+def test_casbin_follows_links_from_any_name_and_forgets_those_that_were_replaced(tmp_path):
+    engine = casbin_of(tmp_path, "g(r.it, r.scope)")
+    engine.link({"g": {"a": ["b"], "b": ["c", "a"], "d": ["b"]}.get})
+    assert [engine.allows([], *pair) for pair in ("bc", "ac", "dc", "ca")] == [1, 1, 1, 0]
+    engine.link({"g": {"a": ["b"]}.get})
+    assert [engine.allows([], *pair) for pair in ("ac", "ab")] == [0, 1]
+
+
+def test_casbin_limits_the_steps_of_a_comprehension_for_each_request_alone(tmp_path):
+    engine = casbin_of(tmp_path, "r.scope in [each for each in r.it]")
+    assert all(engine.allows([], range(6000), 7) for _ in range(3))
+
+
 def test_a_casbin_model_for_cells_needs_a_matcher_for_each_mechanism(cells):
     with pytest.raises(SynthWorldError, match="has no p2, p3, p4, m2, m3, m4"):
         score("casbin", cells, policy=shipped("agentic.conf"))

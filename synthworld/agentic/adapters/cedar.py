@@ -1,13 +1,13 @@
 """Agent authority in Cedar, which cannot search: it is asked about each candidate in turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from functools import cache
+from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from synthworld.agentic.adapters.facts import Facts, Ledger, conditional_links
+from synthworld.agentic.adapters.facts import KEPT_GRANTS, Facts, Grant, Ledger, conditional_links
 from synthworld.agentic.questions import QUESTIONS
 from synthworld.agentic.records import Event, Snapshot
 from synthworld.core.system import Options
@@ -22,6 +22,7 @@ class CedarAuthorizer(Ledger):
     def __init__(self, snapshot: Snapshot, engine: Cedar) -> None:
         super().__init__(snapshot)
         self._engine, self.about = engine, engine.about
+        self._parsed = lru_cache(KEPT_GRANTS)(lambda tree: engine.entities(list(_entities(tree))))
 
     def decide(self, event: Event, now: datetime) -> bool:
         """The first delegation that Cedar lets the runtime use goes with the real question."""
@@ -45,22 +46,17 @@ class CedarAuthorizer(Ledger):
             self.charge(event, now, used)
         return allowed
 
-    def _first_usable(self, runtime: Uid, wanted: Facts, grants: list[Facts]) -> Facts | None:
+    def _first_usable(self, runtime: Uid, wanted: Facts, grants: list[Grant]) -> Grant | None:
         """Candidates with one root share their entities, so a long chain is parsed only once."""
-        trees: dict[str, list[Facts]] = {}
-        for grant in grants:
-            trees.setdefault(_root(grant), []).append(grant)
-        parsed = cache(lambda root: self._engine.entities(list(_entities(trees[root]))))
-        for grant in grants:
-            candidate = uid("Delegation", grant["id"])
-            if self._engine.allows(runtime, _USE, candidate, wanted, parsed(_root(grant))):
+        roots = [(grant["ancestors"] or [grant])[-1]["id"] for grant in grants]
+        trees: dict[str, list[Grant]] = {}
+        for root, grant in zip(roots, grants, strict=True):
+            trees.setdefault(root, []).append(grant)
+        may_use = self._engine.asking(runtime, _USE, wanted)
+        for root, grant in zip(roots, grants, strict=True):
+            if may_use(uid("Delegation", grant["id"]), self._parsed(tuple(trees[root]))):
                 return grant
         return None
-
-
-def _root(grant: Facts) -> str:
-    root: Facts = (grant["ancestors"] or [grant])[-1]
-    return str(root["id"])
 
 
 def _parts(context: Facts, grant: Facts | None) -> list[Facts]:
@@ -88,7 +84,7 @@ def _agent(agent: Facts) -> Iterator[Any]:
         yield entity("Principal", principal, {}, [uid("Principal", owner)])
 
 
-def _entities(grants: list[Facts]) -> Iterator[Any]:
+def _entities(grants: Sequence[Facts]) -> Iterator[Any]:
     """A delegation's parents are the one it came from and, once revoked, Status::"revoked"."""
     links = {grant["id"]: (grant, grant["parent"]) for grant in grants}
     for grant in grants:

@@ -7,7 +7,6 @@ What an engine has allowed is added up for it, as a gateway's counters would be.
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -18,8 +17,8 @@ from synthworld.agentic.truth.spending import Spending
 
 Facts = dict[str, Any]
 
+KEPT_GRANTS = 16_384
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_KEPT_TERMS = 8192
 _CONDITIONS = "max_amount", "budget", "max_uses", "requires_approval"
 _STATES = {
     "credential": ("active", "suspended", "revoked", "rotated"),
@@ -27,6 +26,14 @@ _STATES = {
     "person": ("joined", "moved", "left"),
     "policy": ("replaced",),
 }
+
+
+class Grant(Facts):
+    """A delegation's facts. Each change makes a new one, so its identity can key a cache."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
 
 
 def microseconds(instant: datetime) -> int:
@@ -70,8 +77,9 @@ class Ledger:
         """Of the delegations that have any."""
         self._approvals: dict[str, r.Approval] = {}
         self._spending = Spending()
-        delegations = self._delegations
-        self._terms_of = lru_cache(_KEPT_TERMS)(lambda id: _terms(delegations[id]))
+        self._children: dict[str | None, list[str]] = {}
+        self._grants: dict[str, Grant] = {}
+        """Those that were asked for lately, and that only a revocation can change."""
 
     def observe(self, event: r.Event | r.LifecycleEvent) -> None:
         match event.payload:
@@ -82,6 +90,7 @@ class Ledger:
                 self._credentials[credential.id] = credential
             case r.DelegationGranted(delegation=grant):
                 self._delegations[grant.id] = grant
+                self._children.setdefault(grant.parent_delegation_id, []).append(grant.id)
                 self._naming[grant.grantee_agent_id].add(grant.id)
                 self._naming[grant.originating_principal_id].add(grant.id)
                 if found := _present(**{n: getattr(grant.capability, n) for n in _CONDITIONS}):
@@ -90,6 +99,7 @@ class Ledger:
                 self._approvals[approval.id] = approval
             case r.DelegationRevoked(delegation_id=id):
                 self._revoked.add(id)
+                self._forget(id)
             case _ if change := status_change(event):
                 self._last[change[:3]] = change[3]
 
@@ -119,7 +129,9 @@ class Ledger:
             originator=originator and self._person(originator),
             agent=agent and self._agent(agent),
             credential=credential and self._credential(credential),
-            delegations=[self._delegation(id, event.id) for id in candidates],
+            delegations=[
+                self._grants.get(id) or self._delegation(id, event.id) for id in candidates
+            ],
             proposal=proposal and self._proposal(proposal),
             presented=attempt.presented_delegation_id,
             amount=attempt.amount,
@@ -186,14 +198,26 @@ class Ledger:
             **_window(credential),
         }
 
-    def _delegation(self, id: str, action_id: str) -> Facts:
+    def _delegation(self, id: str, action_id: str) -> Grant:
         """`ancestors` is nearest first, and `revoked` says that an event named that very one."""
         grant, ancestors = self._delegations[id], []
         parent = grant.parent_delegation_id
         while parent is not None:
             ancestors.append(self._link(parent, action_id))
             parent = self._delegations[parent].parent_delegation_id
-        return self._terms_of(id) | self._link(id, action_id) | {"ancestors": ancestors}
+        facts = Grant(_terms(grant), **self._link(id, action_id), ancestors=ancestors)
+        if not conditional_links(facts):
+            if len(self._grants) == KEPT_GRANTS:
+                self._grants.clear()
+            self._grants[id] = facts
+        return facts
+
+    def _forget(self, id: str) -> None:
+        """Drops the kept facts of a delegation, and of those that list it as an ancestor."""
+        family = [id]
+        for member in family:
+            self._grants.pop(member, None)
+            family += self._children.get(member, ())
 
     def _link(self, id: str, action_id: str) -> Facts:
         link = {"id": id, "revoked": id in self._revoked}
@@ -275,10 +299,12 @@ def _present(**fields: object) -> Facts:
     }
 
 
-def ownership(agent: Facts) -> list[tuple[str, str]]:
-    """Links from an agent to its owner and its runtimes, and from each principal to its owner."""
-    own = [(agent["id"], principal) for principal in (agent["owner"], *agent["runtimes"])]
-    return own + list(agent["owners"].items())
+def ownership(agent: Facts) -> dict[str, list[str]]:
+    """An agent has its owner and its runtimes, and each principal has its own owner."""
+    owners = {principal: [owner] for principal, owner in agent["owners"].items()}
+    return owners | {
+        agent["id"]: [agent["owner"], *agent["runtimes"], *owners.get(agent["id"], ())]
+    }
 
 
 def lineage(grant: Facts) -> list[Facts]:

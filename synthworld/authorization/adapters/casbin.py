@@ -26,8 +26,7 @@ class CasbinAuthorizer:
         self._engine, self.about = engine, engine.about
         index = world.actual
         graphs = index.groups, index.parents, index.group_roles, index.own_roles, index.juniors
-        links = [(node, end) for graph in graphs for node, ends in graph.items() for end in ends]
-        engine.link({"g": links})
+        engine.link({"g": lambda node: [end for graph in graphs for end in graph.get(node, ())]})
 
     def decide(self, cell: r.Cell) -> bool:
         lists: dict[str, tuple[str, ...]] = {}
