@@ -215,17 +215,24 @@ def _as_text(kind: pa.DataType, *replaced: pa.DataType) -> pa.DataType:
     return pa.string() if kind in replaced else kind
 
 
-def to_arrow(record: type, rows: Sequence[object], lines: bytes | None = None) -> pa.Table:
-    """Some records as a table. `lines` is `json_lines(rows)`, for a caller that has it."""
-    column = column_of(record)
-    if column.pack:
-        lines = json_lines(map(column.pack, msgspec.to_builtins(rows, str_keys=True)))
-    lines = lines or json_lines(rows)
-    parsed = _as_text(column.type, pa.json_(), pa.date32())  # the reader leaves dates to a cast
+def to_arrow(record: type, rows: Sequence[object]) -> pa.Table:
+    """Some records as a table."""
+    return parsed(record, packed(record, rows, json_lines(rows)))
+
+
+def packed(record: type, rows: Sequence[object], lines: bytes) -> bytes:
+    """JSON lines in the shape of the columns. As a rule those are `lines`, the rows' own."""
+    pack = column_of(record).pack
+    return json_lines(map(pack, msgspec.to_builtins(rows, str_keys=True))) if pack else lines
+
+
+def parsed(record: type, lines: bytes) -> pa.Table:
+    """What `packed` gave, as a table."""
+    kind = _as_text(column_of(record).type, pa.json_(), pa.date32())  # dates are left to a cast
     table = pyarrow.json.read_json(
         pa.BufferReader(lines),
         pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
-        pyarrow.json.ParseOptions(pa.schema(parsed), None, "error"),
+        pyarrow.json.ParseOptions(pa.schema(kind), None, "error"),
     )
     return table.cast(schema_of(record))
 

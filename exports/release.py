@@ -13,7 +13,7 @@ from synthworld.core.canonical import canonical, indented, sha256
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.inputs import validated
 from synthworld.core.outputs import digests, new_directory
-from synthworld.core.package import Package, Tree, open_public
+from synthworld.core.package import Package, Tree, open_package, open_public
 
 from .card import DICTIONARY, baseline_scores, card, data_dictionary
 from .croissant import croissant
@@ -54,14 +54,16 @@ def golden_contents(packages: Mapping[str, Package], lock: Lock) -> list[Content
     ]
 
 
-def own_contents(roots: Sequence[Path], *, keyed_answers: bool = False) -> list[Contents]:
+def own_contents(
+    roots: Sequence[Path], *, keyed_answers: bool = False, workers: int = 1
+) -> list[Contents]:
     """A user's packages, named after their folders. A blind run's answers need `keyed_answers`."""
     contents = []
     for root in roots:
         public, evaluator = open_public(root), None
         keyed = public.origin and public.origin.key_commitment
         if (root / "evaluator").exists() and (keyed_answers or not keyed):
-            evaluator = api.verify(root).evaluator
+            evaluator = api.verify(open_package(root, public), workers=workers).evaluator
         folders = (path.name for path in public.path.resolve().parents if path.name != "package")
         name = re.sub(r"[^\w.-]+", "_", next(folders), flags=re.ASCII).lstrip(".-") or "benchmark"
         contents.append(Contents(name, public, evaluator))

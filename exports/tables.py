@@ -2,22 +2,28 @@
 
 import hashlib
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from synthworld.core.canonical import json_lines
 from synthworld.core.family import Family, FlatTable, Table
+from synthworld.core.package import row_count
 from synthworld.core.progress import track
 
-from .arrow import schema_of, to_arrow
+from .arrow import packed, parsed, schema_of
 from .manifest import ReleasedTable
 
 BATCH_ROWS = 16_384
+CONVERTERS = 2
+"""Threads that turn batches into Arrow, without the GIL. Reading and writing keep up with two."""
 
 
 def config_name(family: Family, table: Table[Any]) -> str:
@@ -42,28 +48,28 @@ def write_table(
     """Writes one table under `folder/data`. An empty one is left out: `datasets` cannot load it."""
     table = configs_of(family)[config]
     name = table.name if isinstance(table, Table) else config
-    batches = _batches(track(rows, f"Writing {name}"))
+    batches = _batches(track(rows, f"Writing {name}", partial(row_count, rows)))
     if not (first := next(batches, None)):
         return None
-    path, digest = folder / "data" / config / split, hashlib.sha256()
+    path, digest, count = folder / "data" / config / split, hashlib.sha256(), 0
     path.parent.mkdir(parents=True, exist_ok=True)
     with (
         path.open("xb") as file,  # given a path, pyarrow would spell it in UTF-8 under any locale
         pq.ParquetWriter(file, schema_of(table.record), compression="zstd") as writer,
-        ThreadPoolExecutor(1) as thread,
+        ThreadPoolExecutor(CONVERTERS) as threads,
     ):
-
-        def store(batch: list[object], lines: bytes) -> None:
-            """Nearly all of this releases the GIL, so the next batch is read meanwhile."""
-            digest.update(lines)
-            writer.write_table(to_arrow(table.record, batch, lines))
-
-        storing, count = thread.submit(store, first, json_lines(first)), len(first)
-        for batch in batches:
+        converting: deque[Future[pa.Table]] = deque()
+        for batch in chain([first], batches):
             lines, count = json_lines(batch), count + len(batch)
-            storing.result()
-            storing = thread.submit(store, batch, lines)
-        storing.result()
+            converting.append(
+                threads.submit(parsed, table.record, packed(table.record, batch, lines))
+            )
+            batch.clear()  # so that only one batch of records is in memory
+            digest.update(lines)
+            if len(converting) > CONVERTERS:
+                writer.write_table(converting.popleft().result())
+        while converting:
+            writer.write_table(converting.popleft().result())
     # `datasets` caches a local file by its name alone, so the name must change with the rows.
     path = path.rename(path.with_name(f"{split}-{digest.hexdigest()[:12]}.parquet"))
     return ReleasedTable(

@@ -112,7 +112,13 @@ def validate(task: str, predictions: Any, source: Source | StrPath, **options: A
 
 
 def evaluate(
-    task: str, predictions: Any, source: Source | StrPath, *, diagnose: bool = False, **options: Any
+    task: str,
+    predictions: Any,
+    source: Source | StrPath,
+    *,
+    diagnose: bool = False,
+    workers: int = 1,
+    **options: Any,
 ) -> Report:
     """Verifies the benchmark and scores a submission; `diagnose` also looks for its fault.
 
@@ -124,7 +130,7 @@ def evaluate(
     """
     _, found, source = _resolved(task, source)
     found = found.told(**options)
-    with saved(predictions, spare_columns(found)) as file, load(task, source) as package:
+    with saved(predictions, spare_columns(found)) as file, load(task, source, workers) as package:
         report = score(found, package, file, diagnose=diagnose)
     SCORED_ON[report.artifact_checksums] = task, source
     return report
@@ -175,7 +181,7 @@ def _diagnosis(findings: Sequence[Finding] | None) -> dict[str, Any]:
 
 
 @contextmanager
-def load(task: str, source: Source | StrPath) -> Iterator[Package]:
+def load(task: str, source: Source | StrPath, workers: int = 1) -> Iterator[Package]:
     """The verified benchmark of a task, wherever `source` says it is."""
     family, found, source = _resolved(task, source)
     if found.adopt and (adopted := found.adopt(source, True)):
@@ -183,7 +189,7 @@ def load(task: str, source: Source | StrPath) -> Iterator[Package]:
     elif source.root or source.public or source.answers:
         package = _opened(source)
         _as_asked(package.public, family, source)
-        yield verify_package(family, package)
+        yield verify_package(family, package, workers=workers)
     else:
         with _generated(family, found, source) as package:
             yield package

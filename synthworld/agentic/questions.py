@@ -12,17 +12,18 @@ import msgspec
 from synthworld.agentic.files.loading import load_world
 from synthworld.agentic.records import ActionAttempted, AuditPerformed, Event
 from synthworld.agentic.task.trace import ObservedActionTrace
-from synthworld.core.gc_pause import uncollected
+from synthworld.agentic.world import World
+from synthworld.core.canonical import json_lines
 from synthworld.core.package import Tree
 from synthworld.core.progress import track
-from synthworld.core.system import System
 from synthworld.engines.driver import Questions, Start
 from synthworld.engines.methods import AllowOrDeny, Method
 
 Answer = Mapping[str, Any]
 """Fields of a trace row."""
 
-ANSWERS_A_FILE = 50_000
+ANSWERS_IN_MEMORY = 5000
+FILE_BYTES = 50 << 20
 _RETAINED = "reconstructable_from_retained_evidence"
 
 _OBSERVE = Method("observe", ("event",), lambda event: {"event_id": event.id})
@@ -38,14 +39,18 @@ _AUDIT = replace(_DECIDE, name="audit", noun="the audit of event", optional=True
 
 
 def _replay(public: Tree, start: Start) -> Iterator[Answer]:
-    """Answers wait on disk until the audit completes each row.
+    yield from rows_of(load_world(public), start)
+
+
+def rows_of(world: World, start: Start) -> Iterator[Answer]:
+    """Answers wait until the audit completes each row.
 
     The audit asks only about actions that have happened. A later one gets no audit answer.
     """
-    world, blank = load_world(public), vars(ObservedActionTrace(event_id=""))
+    blank = vars(ObservedActionTrace(event_id=""))
     gateway = start(world.snapshot)
     with closing(_Backlog()) as answers:
-        for event in track(world.timeline(), "Replaying"):
+        for event in track(world.timeline(), "Replaying", world.length):
             if isinstance(event, Event) and type(event.payload) is ActionAttempted:
                 answers.add(gateway.decide(event, event.occurred_at))
                 continue
@@ -62,23 +67,31 @@ def _replay(public: Tree, start: Start) -> Iterator[Answer]:
 
 
 class _Backlog:
-    """A queue on disk. Each file goes once it is read, so the trace can take its room."""
+    """A queue that is on disk but for its end. A file goes once it is read, so the trace can take
+    its room.
+    """
 
     def __init__(self) -> None:
         self.count = 0
         self._files: deque[IO[bytes]] = deque()
+        self._latest: list[Answer] = []
 
     def add(self, answer: Answer) -> None:
-        if not self._files or self.count % ANSWERS_A_FILE == 0:
-            self._files.append(TemporaryFile(buffering=1 << 18))  # noqa: SIM115
-        self._files[-1].write(msgspec.json.encode(answer) + b"\n")
+        self._latest.append(answer)
         self.count += 1
+        if len(self._latest) == ANSWERS_IN_MEMORY:
+            if not self._files or self._files[-1].tell() >= FILE_BYTES:
+                self._files.append(TemporaryFile(buffering=1 << 18))  # noqa: SIM115
+            self._files[-1].write(json_lines(self._latest))
+            self._latest = []
 
     def drain(self) -> Iterator[Answer]:
         while self._files:
             with self._files.popleft() as file:
                 file.seek(0)
                 yield from map(msgspec.json.decode, file)
+        latest, self._latest = self._latest, []
+        yield from latest
 
     def close(self) -> None:
         for file in self._files:
@@ -86,8 +99,3 @@ class _Backlog:
 
 
 QUESTIONS = Questions((_OBSERVE, _DECIDE, _AUDIT), _replay, lambda snapshot: {"snapshot": snapshot})
-
-
-def baseline(start: Start) -> System:
-    """The class must make no reference cycles, since the collector is paused."""
-    return uncollected()(QUESTIONS.baseline(start))

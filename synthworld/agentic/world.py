@@ -14,6 +14,7 @@ from synthworld.agentic.records import (
     Snapshot,
     Topology,
 )
+from synthworld.core.package import row_count
 
 OWN_PREFIX = "synthworld-"
 PROFILE = f"{OWN_PREFIX}agentic-1.0.0"
@@ -39,6 +40,8 @@ class World:
     config: Mapping[str, Any] | None = None
     topology: Topology | None = None
     digest: str | None = None
+    earlier: tuple[int, int] = (0, 0)
+    """In a part of a larger world, how many events and lifecycle events come before it."""
 
     def timeline(self) -> Iterator[Event | LifecycleEvent]:
         """Every event that can change a verdict, in order. At one instant, lifecycle is first."""
@@ -52,6 +55,11 @@ class World:
         if change:
             yield change
             yield from changes
+
+    def length(self) -> int:
+        """Of the timeline. Counting the lines of a large world takes a moment."""
+        changes = self.lifecycle_events if has_own_rules(self.snapshot) else ()
+        return row_count(self.events) + row_count(changes)
 
     def actions(self) -> Iterator[Event]:
         return (event for event in self.events if type(event.payload) is ActionAttempted)

@@ -56,7 +56,7 @@ def write_pages(
     from synthworld.explorer.views import explorer_for, report_page
 
     beside = html.with_name(f"{html.stem}-explorer.html")
-    package = api.verify(root) if root else None
+    package = api.verify(root, workers=o.WORKERS) if root else None
     sampled = {name: cases_first(report, failed_gates) for name, report in reports.items()}
     graph = explorer_for(package, reports=sampled) if package else None
     link = beside.name if graph else None

@@ -67,6 +67,7 @@ def export(
     ] = None,
     family: Families = None,
     lock: LockFile = exports.LOCK,
+    workers: o.Workers = o.WORKERS,
 ) -> None:
     if package and family:
         raise UsageError("--family chooses among the goldens, so it cannot go with --package")
@@ -76,7 +77,7 @@ def export(
         exports.require_repo_id(repo)
     check_target(output)
     if package:
-        contents = exports.own_contents(package, keyed_answers=include_evaluator)
+        contents = exports.own_contents(package, keyed_answers=include_evaluator, workers=workers)
         release = exports.export(output, contents, exports.Lock(), repo, date and date.date())
     else:
         release = exports.export_goldens(output, exports.read_lock(lock), family or (), repo)

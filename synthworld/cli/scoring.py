@@ -69,6 +69,7 @@ def evaluate(
     labels: o.Labels = None,
     label_map: o.LabelMap = None,
     offsets: o.Offsets = None,
+    workers: o.Workers = o.WORKERS,
 ) -> None:
     source = api.Source(benchmark_root, public, answers, seed, persona_count, golden)
     report = api.evaluate(
@@ -76,6 +77,7 @@ def evaluate(
         predictions,
         source,
         diagnose=summary or diagnose,
+        workers=workers,
         threshold=threshold,
         labels=labels,
         label_map=label_map,
@@ -99,7 +101,7 @@ def explain(
     root = None if root and benchmark_root else root or benchmark_root
     if root is None or not (case or predictions):
         raise UsageError("explain needs one package, and --case or --predictions")
-    package = api.verify(root)
+    package = api.verify(root, workers=o.WORKERS)
     lines, report = _explanation(package, case) if case else [], None
     if predictions:
         task = api.task_of(package, predictions)

@@ -39,6 +39,7 @@ def run(
     ] = False,
     rate: Annotated[float | None, Option(help="For mcp: requests a second, at most.")] = None,
     model: Annotated[str | None, Option(help="A Hugging Face model's name or folder.")] = None,
+    workers: o.Workers = o.WORKERS,
 ) -> None:
     """Run a system on public data, and write its submission with a receipt beside it.
 
@@ -70,7 +71,14 @@ def run(
     )
     found: dict[str, float] = {}
     receipt = run_system(
-        system, public_package, output, options, task=task, label=label, measured=found.update
+        system,
+        public_package,
+        output,
+        options,
+        task=task,
+        label=label,
+        measured=found.update,
+        workers=workers,
     )
     o.say(f"Ran {receipt.system} on {receipt.task} -> {output}")
     if "p50_ms" in found:

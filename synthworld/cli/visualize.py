@@ -41,7 +41,7 @@ def visualize(
         if universe:
             package = peer.with_owners(universe, evaluator_package)
         else:
-            package = api.verify(open_trees(public.path, evaluator_package))
+            package = api.verify(open_trees(public.path, evaluator_package), workers=o.WORKERS)
         page = views.explorer_for(package, predictions=_named(predictions or []), focus=focus)
     elif projection := views.project(public, focus):
         page = views.public_page(projection, views.lay_out(projection))

@@ -1,11 +1,14 @@
 """Canonical bytes and digests."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
 from pydantic import BaseModel
+
+THREADED_BYTES = 1 << 25
 
 
 def _fields(value: object) -> object:
@@ -40,6 +43,18 @@ def sha256(data: bytes) -> str:
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def files_sha256(paths: Iterable[Path]) -> dict[Path, str]:
+    """Large files are hashed side by side, in threads."""
+    sizes = {path: path.stat().st_size for path in paths}
+    if sum(sizes.values()) < THREADED_BYTES:
+        return {path: file_sha256(path) for path in sizes}
+    from concurrent.futures import ThreadPoolExecutor
+
+    largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return dict(zip(largest_first, threads.map(file_sha256, largest_first), strict=True))
 
 
 def set_digest(files: Mapping[str, str]) -> str:

@@ -12,7 +12,7 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Raw
 
-from synthworld.core.canonical import file_sha256, sha256
+from synthworld.core.canonical import files_sha256, sha256
 from synthworld.core.errors import ExistsError, SynthWorldError
 
 _LITTER = re.compile(r"\.DS_Store|\._.*|__MACOSX|Icon\r|(eh)?Thumbs\.db|desktop\.ini", re.I)
@@ -82,11 +82,13 @@ def is_litter(name: str) -> bool:
 def digests(path: Path) -> dict[str, str]:
     """The SHA-256 of every file below a folder, by relative path; a file's own is at "."."""
     files = {file.relative_to(path): file for file in sorted([path, *path.rglob("*")])}
-    return {
-        name.as_posix(): file_sha256(file)
+    kept = {
+        name.as_posix(): file
         for name, file in files.items()
         if file.is_file() and not any(map(is_litter, name.parts))
     }
+    found = files_sha256(kept.values())
+    return {name: found[file] for name, file in kept.items()}
 
 
 @contextmanager

@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import length_hint
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from synthworld.core.canonical import file_sha256, set_digest
+from synthworld.core.canonical import file_sha256, files_sha256, set_digest
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.inputs import listed, read_json, validated
+from synthworld.core.lines import Lines
 from synthworld.core.manifest import (
     CHECKSUMS,
     MANIFEST,
@@ -46,6 +48,11 @@ class Rows(Generic[T]):
                     raise SynthWorldError(str(error), self.path, RESTORE, line=number) from None
 
 
+def row_count(rows: Iterable[object]) -> int:
+    """Of a collection, or of a file's rows, which are not decoded for this. Otherwise 0."""
+    return Lines.of(rows.path).count() if isinstance(rows, Rows) else length_hint(rows)
+
+
 @dataclass(frozen=True)
 class Tree:
     """One side of a package. `manifest` is None for other files that a task has opened."""
@@ -56,11 +63,20 @@ class Tree:
     manifest: Manifest | None = None
     adopted_by: str | None = None
     """The family that opened files which name none."""
+    workers: int = field(default=1, compare=False)
+    """How many processes a family may use to work on it. They never change a result."""
     _kept: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is kept stays in this process."""
+        return vars(self) | {"_kept": {}}
 
     @property
     def origin(self) -> Origin | None:
         return self.manifest.origin if self.manifest else None
+
+    def with_workers(self, workers: int) -> "Tree":
+        return self if workers == self.workers else replace(self, workers=workers)
 
     def file(self, name: str) -> Path:
         if name not in self.files:
@@ -105,6 +121,10 @@ class Package:
         found: T = kept[read][1]
         return found
 
+    def with_workers(self, workers: int) -> "Package":
+        public, evaluator = self.public.with_workers(workers), self.evaluator.with_workers(workers)
+        return replace(self, public=public, evaluator=evaluator)
+
     @property
     def of_peer(self) -> bool:
         """Whether it is in the files of SynthWorld 0.18, which say nothing of their origin."""
@@ -120,8 +140,8 @@ def open_public(path: Path) -> Tree:
     return open_tree(path / "public" if (path / "public").is_dir() else path, "public")
 
 
-def open_package(root: Path) -> Package:
-    """Opens both trees of a root that holds nothing else."""
+def open_package(root: Path, public: Tree | None = None) -> Package:
+    """Opens both trees of a root that holds nothing else. Its `public` one may be open already."""
     remedy = "give the folder that holds public/ and evaluator/"
     if not root.is_dir():
         raise SynthWorldError("is not a folder", root, remedy)
@@ -137,16 +157,20 @@ def open_package(root: Path) -> Package:
         raise SynthWorldError(listed(wrong), root, remedy)
     if strays := [f"{name} does not belong in a package" for name in sorted(names - wanted)]:
         raise SynthWorldError(listed(strays), root, "move or delete it")
-    return open_trees(root / "public", root / "evaluator")
+    return _bound(public or open_tree(root / "public", "public"), root / "evaluator")
 
 
 def open_trees(public_path: Path, evaluator_path: Path) -> Package:
-    public, evaluator = open_tree(public_path, "public"), open_tree(evaluator_path, "evaluator")
+    return _bound(open_tree(public_path, "public"), evaluator_path)
+
+
+def _bound(public: Tree, evaluator_path: Path) -> Package:
+    evaluator = open_tree(evaluator_path, "evaluator")
     assert evaluator.manifest is not None
     bound = evaluator.manifest.public_artifact_set_sha256 == public.digest
     if not bound or public.origin != evaluator.origin:
         raise SynthWorldError(
-            f"belongs to another public tree than {public_path}",
+            f"belongs to another public tree than {public.path}",
             evaluator_path,
             "use the two trees that were generated together",
         )
@@ -169,12 +193,13 @@ def open_tree(path: Path, visibility: Visibility) -> Tree:
     if set_digest(expected) != manifest.artifact_set_sha256:
         raise SynthWorldError("does not match its own digest", own, RESTORE)
     _check_inventory(path, {*expected, own.name})
+    files = {name: path / name for name in expected}
+    digests = files_sha256(files.values())
     for artifact in manifest.artifacts:
         file = path / artifact.path
         sized = artifact.byte_size in (None, file.stat().st_size)
-        if not sized or file_sha256(file) != artifact.sha256:
+        if not sized or digests[file] != artifact.sha256:
             raise altered(file)
-    files = {name: path / name for name in expected}
     return Tree(path, files, tree_digest(manifest, file_sha256(own)), manifest)
 
 

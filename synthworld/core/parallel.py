@@ -1,13 +1,15 @@
 """Spreading shards over processes without changing their order."""
 
 import os
+import pickle
 import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from synthworld.core.errors import SynthWorldError
 
@@ -18,8 +20,13 @@ MIN_SHARDS_A_WORKER = 4
 """With fewer, starting a process costs more than it saves."""
 
 
-def ordered_map(work: Callable[[T], R], shards: Sequence[T], workers: int) -> Iterator[R]:
-    """`map(work, shards)`, holding only a few results at a time. `work` must be picklable."""
+def ordered_map(
+    work: Callable[[T], R], shards: Sequence[T], workers: int
+) -> Generator[R, None, None]:
+    """`map(work, shards)`, holding only a few results at a time.
+
+    `work` must be picklable. Each process uses one copy of it, which may keep what it has read.
+    """
     workers = min(workers, len(shards) // MIN_SHARDS_A_WORKER)
     if workers < 2:
         yield from map(work, shards)
@@ -28,17 +35,25 @@ def ordered_map(work: Callable[[T], R], shards: Sequence[T], workers: int) -> It
     from multiprocessing import get_context
 
     running: deque[Future[R]] = deque()
+    pickled = pickle.dumps(work)
     try:
         with ProcessPoolExecutor(workers, get_context("spawn"), _follow_parent) as pool:
             for shard in shards:
                 with _ctrl_c_held():
-                    running.append(pool.submit(work, shard))
+                    running.append(pool.submit(_call, pickled, shard))
                 if len(running) > 2 * workers:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
     except BrokenExecutor:
         raise SynthWorldError("a worker process died", remedy="use fewer workers") from None
+
+
+_unpickled = cache(pickle.loads)
+
+
+def _call(work: bytes, shard: object) -> Any:
+    return _unpickled(work)(shard)
 
 
 @contextmanager

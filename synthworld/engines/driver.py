@@ -39,11 +39,11 @@ class Questions:
 
     def baseline(self, start: Start) -> System:
         """A class of our own as a system. It is neither watched nor checked."""
+        return lambda public, out, options: write(self.ask(public, self.trusting(start)), out)
 
-        def started(*given: object) -> SimpleNamespace:
-            return self._wrapped(start(*given), _trusted)
-
-        return lambda public, out, options: write(self.ask(public, started), out)
+    def trusting(self, start: Start) -> Start:
+        """What `ask` is given for a class of our own."""
+        return lambda *given: self._wrapped(start(*given), _trusted)
 
     def answered_by(self, function: Callable[..., object]) -> System:
         """A function as a baseline, for a task that has one method."""

@@ -78,6 +78,9 @@ class Tally(Generic[T]):
         """`marks` are in the order of the fields."""
         self._counts[traits, tuple(marks)] += times
 
+    def extend(self, other: "Tally[T]") -> None:
+        self._counts.update(other._counts)
+
     def parts(self, label: Callable[[T], str | None]) -> dict[str, "Tally[T]"]:
         """The cases of each label, in alphabetical order. Those without one are left out."""
         found: dict[str, Tally[T]] = {}
@@ -162,6 +165,10 @@ class ListTally:
             self._reported += 1
             self._given += len(given)
             self._right += len(true & given)
+
+    def extend(self, other: "ListTally") -> None:
+        for count in "_reported", "_right", "_given", "_true", "_true_unanswered", "_stand_ins":
+            setattr(self, count, getattr(self, count) + getattr(other, count))
 
     def recall(self, name: str, **about: Any) -> Metric:
         about |= {"reported": self._reported, "unanswered": self._true_unanswered}

@@ -66,6 +66,14 @@ class Submission(Generic[P]):
             if (row := self.parsed(validate, written)) is not None:
                 yield row
 
+    def rows_in(self, lines: Iterable[bytes]) -> Iterator[P]:
+        """The rows of some JSON lines. A problem is not noted: it raises ValueError."""
+        validate = self.record.__pydantic_validator__.validate_python
+        for line in lines:
+            if len(line) > inputs.MAX_LINE_BYTES:
+                raise ValueError("the line is too long")
+            yield validate(self._spellings.parse(line))
+
     def parsed(self, validate: Callable[[Any], T], written: Any) -> T | None:
         try:
             return validate(written)

@@ -129,10 +129,12 @@ def run_system(
     label: str | None = None,
     same_ok: bool = False,
     measured: Callable[[Mapping[str, float]], object] | None = None,
+    workers: int = 1,
 ) -> Receipt:
     """Writes a system's submission to `output`, whole or not at all, and its receipt beside it.
 
     `label` names the system in the receipt. `measured` is given the latencies, if there are any.
+    Only our own baselines use `workers`.
     """
     options, output = options or Options(), Path(output)
     name = system if isinstance(system, str) else getattr(system, "__name__", "python")
@@ -149,7 +151,7 @@ def run_system(
         new_file(receipt_path(output), same_ok=same_ok) as receipt_file,
         new_file(output, same_ok=same_ok) as file,
     ):
-        about = adapter.run(tree, file, options) or About()
+        about = adapter.run(tree.with_workers(workers), file, options) or About()
         file.flush()
         receipt = Receipt(
             task=found.name,

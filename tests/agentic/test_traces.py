@@ -256,7 +256,8 @@ def test_a_seed_beside_a_package_must_be_its_own(smoke):
 
 
 def test_a_long_trace_waits_in_several_files(smoke, tmp_path, monkeypatch):
-    monkeypatch.setattr(questions, "ANSWERS_A_FILE", 3)
+    monkeypatch.setattr(questions, "ANSWERS_IN_MEMORY", 3)
+    monkeypatch.setattr(questions, "FILE_BYTES", 1)
     run_system("reference", smoke, tmp_path / "trace")
     assert (tmp_path / "trace").read_bytes() == (smoke.parent / "reference.jsonl").read_bytes()
 

@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 from pydantic import Field, create_model
 from scipy.stats import binomtest
 
-from synthworld.core import inputs, parallel, progress, yaml_input
-from synthworld.core.canonical import canonical, set_digest
+from synthworld.core import inputs, parallel, progress, repeats, yaml_input
+from synthworld.core.canonical import canonical, files_sha256, set_digest, sha256
 from synthworld.core.draws import Draws, Streams
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.parallel import ordered_map
@@ -235,3 +235,30 @@ def test_progress_shows_on_a_terminal_once_work_is_long(monkeypatch, capsys, qui
     monkeypatch.setattr(progress, "QUIET_SECONDS", quiet)
     assert list(progress.track(range(5), "Counting", 5)) == [0, 1, 2, 3, 4]
     assert ("Counting" in capsys.readouterr().err) == shown
+
+
+@pytest.mark.parametrize("total", [None, 5, lambda: 5])
+def test_progress_knows_how_much_is_left(monkeypatch, capsys, total):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
+    list(progress.track(iter(range(5)) if total else range(5), "Counting", total))
+    assert " 20%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("in_memory", [5, 1000])
+@pytest.mark.parametrize("last", ["0", "new"])
+def test_a_repeat_is_noticed_in_memory_and_on_disk(monkeypatch, in_memory, last):
+    monkeypatch.setattr(repeats, "NAMES_IN_MEMORY", in_memory)
+    with repeats.Repeats() as names:
+        names.add(map(str, range(100)))
+        names.add([last])
+        assert names.suspected() == (last == "0")
+
+
+def test_large_files_get_the_same_digests_in_threads(monkeypatch, tmp_path):
+    monkeypatch.setattr("synthworld.core.canonical.THREADED_BYTES", 0)
+    contents = {tmp_path / str(size): b"x" * size for size in (1, 3, 2)}
+    for path, data in contents.items():
+        path.write_bytes(data)
+    assert files_sha256(contents) == {path: sha256(data) for path, data in contents.items()}

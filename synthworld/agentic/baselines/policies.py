@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import datetime
 
-from synthworld.agentic.questions import baseline
+from synthworld.agentic.baselines.running import baseline
 from synthworld.agentic.records import Attempt, DelegationGranted, Event, LifecycleEvent, Snapshot
 from synthworld.agentic.truth.decision import Authorizer
 from synthworld.agentic.truth.state import State

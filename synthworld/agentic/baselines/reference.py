@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from synthworld.agentic.questions import Answer, baseline
+from synthworld.agentic.baselines.running import baseline
+from synthworld.agentic.questions import Answer
 from synthworld.agentic.records import Event, LifecycleEvent, Snapshot
 from synthworld.agentic.truth.decision import Authorizer, Ruling
 from synthworld.agentic.truth.replay import policy_version, required_evidence, side_effect

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from msgspec import Raw, to_builtins
-from msgspec.structs import asdict, force_setattr, replace
+from msgspec import to_builtins
+from msgspec.structs import force_setattr, replace
 
 from synthworld.agentic import records as r
 from synthworld.agentic.answers import Answers, Binding, Case, Truth
+from synthworld.agentic.files.scenario_lines import ScenarioLines
 from synthworld.agentic.truth.directory import require
 from synthworld.agentic.world import Benchmark, World
 from synthworld.core.canonical import canonical, indented
-from synthworld.core.package import Tree
+from synthworld.core.package import Rows, Tree
 from synthworld.core.records import Record
 from synthworld.core.tables import Table
 from synthworld.core.writer import PackageWriter
@@ -53,6 +54,7 @@ BINDINGS = Table(
     file_stem="canonical_bindings",
 )
 CASES = Table("cases", "evaluator", Case, description="What each action tests, and its twin.")
+ANSWERS: tuple[Table[Any], ...] = BINDINGS, TRUTH, CASES
 
 _COPIES = {
     "runtimes.jsonl": "runtime",
@@ -72,11 +74,6 @@ _COLUMNS = {
 class _BindingList(Record, frozen=True, kw_only=True):
     schema_version: Literal["1.0.0"] = "1.0.0"
     bindings: tuple[Binding, ...]
-
-
-class _ScenarioHeading(r.Scenario, frozen=True, kw_only=True):
-    action_event_ids: Raw  # type: ignore[assignment]
-    """Left unparsed, since there may be millions."""
 
 
 def write_documents(
@@ -138,20 +135,26 @@ def read_world(tree: Tree) -> World:
     }
     return World(
         replace(tree.read(ORGANISATION, r.Snapshot), **lists),
-        _Events(EVENTS.rows(tree), pool),
+        _Events(tree.file(EVENTS.file), r.Event, pool),
         read_scenario(tree),
         LIFECYCLE.rows(tree) if LIFECYCLE.file in tree.files else (),
         digest=tree.digest,
     )
 
 
+def _scenario_heading(tree: Tree) -> r.Scenario:
+    try:
+        return ScenarioLines.of(tree.file(scenario_file(tree))).heading
+    except (ValueError, RecursionError):
+        return replace(read_scenario(tree), action_event_ids=())
+
+
 def stream_world(tree: Tree) -> World:
-    heading = asdict(tree.read(scenario_file(tree), _ScenarioHeading))
     lists = {table.name: table.rows(tree) for table in SNAPSHOT_LISTS}
     return World(
         replace(tree.read(ORGANISATION, r.Snapshot), **lists),
         EVENTS.rows(tree),
-        replace(r.Scenario(**heading), action_event_ids=()),
+        _scenario_heading(tree),
         LIFECYCLE.rows(tree) if LIFECYCLE.file in tree.files else (),
         digest=tree.digest,
     )
@@ -183,12 +186,11 @@ class _Pool(dict[Any, Any]):
 
 
 @dataclass(frozen=True)
-class _Events:
-    rows: Iterable[r.Event]
+class _Events(Rows[r.Event]):
     pool: _Pool
 
     def __iter__(self) -> Iterator[r.Event]:
-        for event in self.rows:
+        for event in super().__iter__():
             if type(payload := event.payload) is r.DelegationGranted:
                 grant = self.pool.share(payload.delegation, (*_GRANTED, "policy_version"))
                 self.pool.share(grant.capability, ("resource_ids", "actions", "scopes", "purpose"))

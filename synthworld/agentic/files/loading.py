@@ -1,12 +1,15 @@
 """Reading agent packages of either layout, ours or SynthWorld 0.18's, and checking their truth."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
 from synthworld.agentic.answers import Answers
 from synthworld.agentic.files import json_layout, jsonl_layout
+from synthworld.agentic.files.cutting import Part
+from synthworld.agentic.files.parts import NotInParts, map_parts
 from synthworld.agentic.truth.directory import InvalidWorld, require
 from synthworld.agentic.truth.replay import replay
 from synthworld.agentic.world import Benchmark, World
@@ -31,6 +34,13 @@ def stream_world(public: Tree) -> World:
     return jsonl_layout.stream_world(public)
 
 
+def load_action_ids(public: Tree) -> tuple[str, ...]:
+    scenario = (
+        jsonl_layout.read_scenario(public) if is_in_lines(public) else load_world(public).scenario
+    )
+    return scenario.action_event_ids
+
+
 def load_answers(evaluator: Tree) -> Answers:
     layout = json_layout if json_layout.TRUTH in evaluator.files else jsonl_layout
     answers: Answers = layout.read_answers(evaluator)
@@ -52,14 +62,39 @@ def _placed(replayed: Iterable[T], root: Path) -> Iterator[T]:
 
 def check(package: Package) -> list[str]:
     """Replays the public events, and demands the stored truth."""
-    benchmark, place = load_benchmark(package), package.evaluator.path
-    answers = benchmark.evaluator
-    derived = _placed(replay(benchmark.public, answers.bindings), place.parent)
+    if not _holds_in_parts(package):
+        benchmark = load_benchmark(package)
+        _demand_truth(package.evaluator.path, benchmark.public, benchmark.evaluator)
+        if benchmark.public.identity:
+            json_layout.check(package, benchmark)
+    return ["replay"]
+
+
+def is_in_lines(public: Tree, evaluator: Tree | None = None) -> bool:
+    """Whether the loaders above read the JSON lines layout from these trees."""
+    has_truth_file = evaluator and json_layout.TRUTH in evaluator.files
+    return json_layout.PUBLIC_INPUT not in public.files and not has_truth_file
+
+
+def _holds_in_parts(package: Package) -> bool:
+    if not is_in_lines(package.public, package.evaluator):
+        return False
+    work = partial(_check_part, package.evaluator.path)
+    try:
+        list(map_parts(work, "Replaying", package.public, package.evaluator))
+    except NotInParts:
+        return False
+    return True
+
+
+def _check_part(place: Path, world: World, part: Part) -> None:
+    _demand_truth(place, world, Answers(*map(part.rows, jsonl_layout.ANSWERS)))
+
+
+def _demand_truth(place: Path, world: World, answers: Answers) -> None:
+    derived = _placed(replay(world, answers.bindings), place.parent)
     for row, stored, case in zip_longest(derived, answers.authority_truth, answers.cases):
         require(row and stored and case, "does not have one truth and case an action", place)
         if row[1] != stored or case.action_event_id != stored.action_event_id:
             cause = f"its truth for {row[1].action_event_id} is not what replay gives"
             raise InvalidWorld(cause, place, RESTORE)
-    if benchmark.public.identity:
-        json_layout.check(package, benchmark)
-    return ["replay"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from synthworld.agentic.files import jsonl_layout as layout
-from synthworld.agentic.files.loading import load_answers, load_world
+from synthworld.agentic.files.loading import load_answers, stream_world
 from synthworld.agentic.records import Snapshot
 from synthworld.core.package import Package, Tree
 from synthworld.core.tables import Table, lists_in
@@ -17,7 +17,7 @@ def _in_either_layout(load: Callable[[Tree], object], table: Table[Any]) -> Tabl
 
 
 def _snapshot(public: Tree) -> Snapshot:
-    return load_world(public).snapshot
+    return stream_world(public).snapshot
 
 
 def tables() -> tuple[Table[Any], ...]:
@@ -26,8 +26,8 @@ def tables() -> tuple[Table[Any], ...]:
         "departments": "Departments of the organisations.",
     }
     return (
-        _in_either_layout(load_world, layout.EVENTS),
-        _in_either_layout(load_world, layout.LIFECYCLE),
+        _in_either_layout(stream_world, layout.EVENTS),
+        _in_either_layout(stream_world, layout.LIFECYCLE),
         *lists_in(Snapshot, _snapshot, units),
         *(_in_either_layout(_snapshot, table) for table in layout.SNAPSHOT_LISTS),
         *lists_in(Snapshot, _snapshot, {"policies": "The policy versions that exist."}),

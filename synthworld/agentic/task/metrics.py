@@ -143,6 +143,13 @@ class Scores:
                     found = found._replace(within=(("outcome", f"audit.{given[field]}"),))
                 self.wrong.add(found)
 
+    def extend(self, later: "Scores") -> None:
+        """Adds the next actions, of which so few are wrong that all have kept their details."""
+        self._tally.extend(later._tally)
+        self._evidence.extend(later._evidence)
+        for case in later.wrong.detailed:
+            self.wrong.add(case)
+
     def unanswered_fields(self) -> list[str]:
         """Those that some rows give and others lack, or the decision if no row gives any."""
         counts = {field: self._tally.count(field) for field in _WORST_FIRST}

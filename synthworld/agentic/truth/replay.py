@@ -106,7 +106,7 @@ class _FirstPass:
         audit_state = state
         events = checked_timeline(self.world)
         long = len(self.world.scenario.action_event_ids) > 10_000
-        for event in track(events, "Replaying") if long else events:
+        for event in track(events, "Replaying", self.world.length) if long else events:
             kind = type(event.payload)
             if audit and audit_state is state:
                 require(not state.own_rules, "comes after the audit", f"event {event.id}")

@@ -15,7 +15,7 @@ def checked_timeline(world: World) -> Iterator[Event | LifecycleEvent]:
     """Raises InvalidWorld at the event that is out of order, or after the last."""
     hashes = [array("q") for _ in range(_BUCKETS)]  # a tenth of the memory of a set of ids
     actions, audits = iter(world.scenario.action_event_ids), []
-    events = changes = 0
+    events, changes = world.earlier
     last = last_change = None
     for event in world.timeline():
         cause = None

@@ -1,0 +1,61 @@
+"""When stretches of a world can be replayed apart, with the verdicts of the whole.
+
+Replay looks everything up by name. Most names must exist, so a stretch that is valid alone has
+made those itself. If, besides, no two stretches have a name in common, none can change what another
+looks up. A new rule that looks up a name which need not exist must add it to `names_in`.
+"""
+
+from collections.abc import Iterable
+
+from msgspec import UNSET
+
+from synthworld.agentic import records as r
+
+
+def subject_of(evidence_ref: str) -> str:
+    """The id or version in a label such as `required_evidence` gives."""
+    return evidence_ref.split(":", 2)[-1]
+
+
+def names_in(
+    entities: Iterable[r.Principal | r.Agent | r.Resource],
+    events: Iterable[r.Event],
+    changes: Iterable[r.LifecycleEvent],
+) -> set[str]:
+    """What a stretch makes, the organisations, policies and evidence that it touches, and what it
+    may look up in vain.
+    """
+    names: set[str] = set()
+    evidence: set[str] = set()
+    for entity in entities:
+        names.add(entity.id)
+        if entity.organisation_id is not None:
+            names.add(entity.organisation_id)
+    for event in events:
+        names.add(event.id)
+        evidence.update(event.evidence_refs)
+        match payload := event.payload:
+            case r.ActionAttempted():
+                attempt = payload.attempt
+                names.add(attempt.policy_version)
+                evidence.update(attempt.evidence_refs)
+                if attempt.proposed_delegation:
+                    names.add(attempt.proposed_delegation.policy_version)
+                if attempt.approval_id is not UNSET:
+                    names.add(attempt.approval_id)
+            case r.DelegationGranted():
+                names.add(payload.delegation.id)
+                names.add(payload.delegation.policy_version)
+            case r.CredentialIssued():
+                names.add(payload.credential.id)
+            case r.RuntimeSpawned():
+                names.add(payload.runtime.id)
+            case r.ApprovalGiven():
+                names.add(payload.approval.id)
+            case r.EvidenceDiscarded():
+                evidence.update(payload.evidence_refs)
+    for change in changes:
+        if isinstance(change.payload, r.PolicyActivated):
+            names |= {change.payload.previous_policy_version, change.payload.policy_version}
+    names.update(map(subject_of, evidence))
+    return names
