@@ -33,6 +33,8 @@ class Folder:
         self.partition, self.benchmark = partition, Path(output, partition)
         self.path = self.benchmark / f"{side}-output"
         self._notes = Path(output, NOTES, partition, side)
+        self.kept: dict[str, Any] = {}
+        """By name, what this run's steps have stored or read. A stored file is never replaced."""
 
     def remember(self, name: str, value: object) -> None:
         """Keeps what later steps need and is no output, such as a path on this machine."""

@@ -48,12 +48,18 @@ CHECKS = [
 def _read(folder: Folder, artifact: type[T]) -> T | None:
     """None where the family has no graph."""
     path = folder.path / _FILES[artifact]
-    return msgspec.json.decode(path.read_bytes(), type=artifact) if path.exists() else None
+    if path.name not in folder.kept and path.exists():
+        folder.kept[path.name] = msgspec.json.decode(path.read_bytes(), type=artifact)
+    return folder.kept.get(path.name)
 
 
 def _write(folder: Folder, artifact: object, **metadata: Any) -> Result:
-    files = {_FILES[type(artifact)]: canonical(artifact)} if artifact else {}
-    return written(folder, files, **metadata)
+    if not artifact:
+        return not_applicable()
+    name = _FILES[type(artifact)]
+    made = written(folder, {name: canonical(artifact)}, **metadata)
+    folder.kept[name] = artifact
+    return made
 
 
 @benchmark_asset("json", "public_tree")

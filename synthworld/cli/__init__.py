@@ -1,5 +1,6 @@
 """The `synthworld` command. A command's module is imported only when that command runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -11,6 +12,9 @@ from typer.core import TyperGroup
 
 from synthworld.cli.commands import COMMANDS, SECTIONS
 from synthworld.core.errors import SynthWorldError, UsageError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""Python's own threshold has it search for cycles again and again among imports and records."""
 
 
 class _Commands(TyperGroup):
@@ -92,7 +96,9 @@ def _interrupt_again(lost: Any) -> None:
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that writers clean up
     sys.unraisablehook = _interrupt_again
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     code = run()
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, signal.SIG_IGN)  # a second Ctrl-C must not land in an exit handler
+    gc.freeze()  # or Python would search all that is left for cycles, only to exit
     sys.exit(code)

@@ -1,6 +1,7 @@
 """Explorer's JSON artifacts: a public projection, its layout, and the evaluator's overlay."""
 
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Literal
 
 from synthworld.core.canonical import canonical, sha256
@@ -55,7 +56,7 @@ class Total(Record, frozen=True, kw_only=True):
     count: int | None
 
 
-class Projection(Record, frozen=True, kw_only=True):
+class Projection(Record, frozen=True, kw_only=True, dict=True, gc=True):
     """A public tree as a graph. `sample` says which part it holds, when it is not the whole."""
 
     schema_version: Literal["1.0.0"] = "1.0.0"
@@ -72,7 +73,7 @@ class Projection(Record, frozen=True, kw_only=True):
     edges: tuple[Edge, ...]
     timeline: tuple[Entry, ...] = ()
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return sha256(canonical(self))
 

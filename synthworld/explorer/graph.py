@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
-from uuid import UUID, uuid5
 
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.text import counted as counted
 from synthworld.core.text import in_utc
+from synthworld.core.uuids import encoded, uuid5_after
 from synthworld.explorer import artifacts as a
 
 Key = tuple[str, str | None]
 """A node's kind and source id. A null id stands for a reference that a record leaves out."""
 
-_NAMESPACE = UUID("8d21366a-84bf-5fa8-87bc-7e36aa36e782")
+_uuid = uuid5_after("8d21366a-84bf-5fa8-87bc-7e36aa36e782")
 
 
 class Kind(NamedTuple):
@@ -33,8 +33,7 @@ class _Draft(NamedTuple):
 
 
 def identify(domain: str, *parts: str | None) -> str:
-    name = "".join(f"{len(str(part).encode())}:{part}" for part in parts)
-    return domain + ":" + str(uuid5(_NAMESPACE, f"{domain}\0{name}"))
+    return domain + ":" + _uuid(f"{domain}\0{encoded(*parts)}")
 
 
 def words(name: str) -> str:

@@ -98,10 +98,10 @@ def render(
         f"default-src 'none'; script-src {_allowed(scripts)}; style-src {_allowed([style])}; "
         "img-src data:; connect-src 'none'; base-uri 'none'; form-action 'none'"
     )
-    page = (
+    pieces = (
         _templates()
         .get_template(template)
-        .render(
+        .generate(
             policy=Markup(policy),
             style=Markup(style),
             scripts=[Markup(script) for script in scripts],
@@ -110,4 +110,4 @@ def render(
             **context,
         )
     )
-    return page.encode(errors="xmlcharrefreplace")
+    return b"".join(piece.encode(errors="xmlcharrefreplace") for piece in pieces)

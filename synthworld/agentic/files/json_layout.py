@@ -134,6 +134,10 @@ def tool_schema(resources: tuple[r.Resource, ...]) -> dict[str, Any]:
 
 
 def read_world(tree: Tree) -> World:
+    return tree.kept(_read_world)
+
+
+def _read_world(tree: Tree) -> World:
     public, place = tree.read(PUBLIC_INPUT, _PublicInput), tree.file(PUBLIC_INPUT)
     bundle, identity, config = public.benchmark, public.identity, public.config
     world = World(
@@ -164,8 +168,12 @@ def read_world(tree: Tree) -> World:
     return world
 
 
+def _read_truth(tree: Tree) -> _TruthFile:
+    return tree.read(TRUTH, _TruthFile)
+
+
 def read_answers(tree: Tree) -> Answers:
-    truth = tree.read(TRUTH, _TruthFile)
+    truth = tree.kept(_read_truth)
     bundle = truth.benchmark
     return Answers(
         bundle.bindings, bundle.authority_truth, bundle.cases, truth.lifecycle_cases or ()
@@ -178,7 +186,7 @@ def check(package: Package, benchmark: Benchmark) -> None:
     require(set(package.evaluator.files) == {TRUTH}, "has the wrong files", package.evaluator.path)
     for file in package.public.file(PUBLIC_INPUT), place:
         require(canonical(read_json(file)) == file.read_bytes(), "is not canonical JSON", file)
-    truth = package.evaluator.read(TRUTH, _TruthFile)
+    truth = package.evaluator.kept(_read_truth)
     require(
         truth.identity == world.identity
         and truth.public_artifact_set_sha256 == package.public.digest

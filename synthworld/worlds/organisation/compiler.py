@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from synthworld.core.canonical import canonical
+from synthworld.core.uuids import encoded
 from synthworld.core.writer import PackageWriter
 from synthworld.worlds.organisation import universe as u
-from synthworld.worlds.organisation.ids import encoded
 from synthworld.worlds.organisation.topology import schema
 from synthworld.worlds.organisation.topology.fields import Selector
 from synthworld.worlds.organisation.topology.names import IdsByKey

@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Callable, Sequence
 
+from synthworld.core.uuids import encoded, uuid5_after
+
 _WORLD = "b90f6f38-9346-5d77-a05c-f6a5463f5b6e"
 _NAMESPACES = {
     "tenant": "1c7e4678-4d5b-5ecf-a811-f1f40f109bda",
@@ -18,35 +20,17 @@ _NAMESPACES = {
     "anchor": "a4741778-b97e-5484-a706-21755fa88b63",
     "rule": _WORLD,
 }
-_VARIANT = dict(zip("0123456789abcdef", "89ab" * 4, strict=True))
-
-
-def encoded(*parts: object) -> str:
-    """Each part after its length in bytes and a colon."""
-    return "".join([f"{len(text.encode())}:{text}" for text in map(str, parts)])
-
-
-def _uuid5(namespace: str, start: str) -> Callable[[str], str]:
-    """`uuid.uuid5` for names that share a start, several times as fast."""
-    head = bytes.fromhex(namespace.replace("-", "")) + start.encode()
-    sha1 = hashlib.sha1
-
-    def finish(end: str) -> str:
-        h = sha1(head + end.encode(), usedforsecurity=False).hexdigest()
-        return f"{h[:8]}-{h[8:12]}-5{h[13:16]}-{_VARIANT[h[16]]}{h[17:20]}-{h[20:32]}"
-
-    return finish
 
 
 class Ids:
     """The ids of one salt."""
 
     def __init__(self, salt: str) -> None:
-        self._world = _uuid5(_WORLD, "")(encoded("1.0.0", salt))
+        self._world = uuid5_after(_WORLD)(encoded("1.0.0", salt))
 
     def maker(self, kind: str, *parts: object) -> Callable[[str], str]:
         """Makes ids that start with `parts`, given the rest already `encoded`."""
-        return _uuid5(_NAMESPACES[kind], encoded(self._world, *parts))
+        return uuid5_after(_NAMESPACES[kind], encoded(self._world, *parts))
 
     def of(self, kind: str, *parts: object) -> str:
         return self.maker(kind, *parts)("")

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
-from synthworld.worlds.organisation.ids import Ids, encoded
+from synthworld.core.uuids import encoded
+from synthworld.worlds.organisation.ids import Ids
 from synthworld.worlds.organisation.topology import schema
 
 
