@@ -2,9 +2,11 @@
 a role hierarchy, a resource set and accounts for a tenth of its people. Each principal has three
 access atoms. Both compilers read the same YAML file. SynthWorld 0.18 has no command that builds or
 scores an authorization benchmark, so those rows stand alone; they use the derived sample policy,
-and `evaluate` includes verifying the package and deriving its truth again.
+and `evaluate` includes verifying the package and deriving its truth again. The last rows
+fill each of 10,000 groups with ten people by a partial selector, which hashes its whole population.
 """
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -73,6 +75,37 @@ def write_topology(path: Path, principals: int) -> Path:
     return path
 
 
+def write_many_groups(path: Path, groups: int, populations: int, members: int) -> Path:
+    """The groups pick from the populations in turn. Every ten groups share a role."""
+    topology = yaml.safe_load(write_topology(path, DEPARTMENT).read_text(encoding="utf-8"))
+    plan, state = topology["blueprint"], topology["directory_rbac_state"]
+    kind = {"population_kind": "employee", "count": members, "unit_key": "d0", **SCOPE}
+    plan["populations"] += [{"key": f"p{number}", **kind} for number in range(populations)]
+    plan["roles"] += [{"key": f"r{number}", **SCOPE} for number in range(groups // 10)]
+    for number in range(groups):
+        group, people = f"g{number}", {"population_key": f"p{number % populations}"}
+        rule = {"rule_key": group, "group_key": group, "selector": {"kind": "count", "count": 10}}
+        plan["groups"].append({"key": group, **SCOPE})
+        state["memberships"].append(rule | people)
+        state["group_role_assignments"].append({"group_key": group, "role_key": f"r{number // 10}"})
+    path.write_text(json.dumps(topology), encoding="utf-8")
+    return path
+
+
+def _selectors(bench: Bench) -> Iterator[Row]:
+    def built(groups: int, populations: int, members: int) -> Timing:
+        topology = write_many_groups(bench.path(".json"), groups, populations, members)
+        return bench.time(
+            bench.ours, "build", "authorization", "--config", topology, "--output", OUT
+        )
+
+    job = "Build authorization: 10,000 groups"
+    yield scaling(
+        f"{job}, from one population of 4,000", built(10_000, 1, 4000), built(1000, 1, 4000)
+    )
+    yield scaling(f"{job}, from 40 populations of 100", built(10_000, 40, 100), built(1000, 4, 100))
+
+
 def _authorization(bench: Bench, topology: Path, cells: int) -> tuple[Timing, Timing]:
     root, answers = bench.path(), bench.path(".jsonl")
     build = "build", "authorization", "--config", topology, "--size", cells, "--output", root
@@ -102,3 +135,4 @@ def rows(bench: Bench) -> Iterator[Row]:
         job = f"{verb} authorization: 100,000 principals, a million cells"
         yield within(job, large, 4000)
         yield scaling(job, large, small)
+    yield from _selectors(bench)

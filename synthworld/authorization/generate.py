@@ -29,7 +29,7 @@ from synthworld.worlds.organisation.world import (
 
 def generate(config: AuthorizationConfig, streams: Streams, writer: PackageWriter) -> None:
     size, without = config.size, config.without
-    compiled = Compiled(_topology(config), config.seed)
+    compiled = Compiled(_topology(config), config.seed, writer.workers)
     blocks: Iterable[Sequence[Case]]
     if config.own_names:
         compiled, world = named_world(compiled, without)

@@ -11,5 +11,5 @@ def generate(config: UniverseConfig, streams: Streams, writer: PackageWriter) ->
     if writer.origin.key_commitment:
         remedy = "leave out --key-file; a topology's own salt is what keeps its ids private"
         raise SynthWorldError("a key changes nothing in a compiled universe", remedy=remedy)
-    compiled = config.compiled()
+    compiled = config.compiled(writer.workers)
     write_universe(compiled.universe, compiled.owners, writer)

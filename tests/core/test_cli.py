@@ -85,6 +85,21 @@ assert not {"dagster", "pyarrow", "datasets", "jinja2", "numpy"} & set(sys.modul
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 
 
+def test_no_help_imports_a_family():
+    code = """
+import sys
+from synthworld.cli import run
+from synthworld.cli.commands import COMMANDS
+assert run(["--help"]) == 0 and "synthworld.registry" not in sys.modules
+own = [name for name, (module, _) in COMMANDS.items() if not module.startswith("peer")]
+assert not any(run([name, "--help"]) for name in own)
+from synthworld.registry import BUILT_IN
+assert not {target.partition(".family")[0] for target in BUILT_IN.values()} & set(sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.parametrize("name", registry.family_names())
 def test_every_family_keeps_the_contract(tmp_path, name):
     family = registry.family(name)

@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import io
 import json
 import random
@@ -6,6 +7,7 @@ import shutil
 import uuid
 import zipfile
 from functools import cache
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -14,6 +16,7 @@ from synthworld import api
 from synthworld.core.canonical import canonical
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.package import open_public
+from synthworld.worlds.organisation import selection
 from synthworld.worlds.organisation.compiler import Compiled, compile_topology
 from synthworld.worlds.organisation.directory import expand
 from synthworld.worlds.organisation.ids import Ids
@@ -98,6 +101,20 @@ def test_ids_are_version_5_uuids_of_length_prefixed_parts():
     namespace = uuid.UUID("50fe6e3c-f4cc-5001-b9d6-eeb9aa265a2a")
     expected = uuid.uuid5(namespace, f"36:{world}5:café2:10")
     assert Ids(SALT).slots("principal", "café", 11)[10] == str(expected)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_rule_picks_the_members_with_the_smallest_hashes(monkeypatch, workers):
+    def ranked(salt, members):
+        texts = {slot: f"{salt}{len(str(slot))}:{slot}".encode() for slot in range(members)}
+        return sorted(texts, key=lambda slot: hashlib.sha256(texts[slot]).digest())
+
+    monkeypatch.setattr(selection, "HASHES_A_SHARD", 150)
+    sizes = product((0, 1, 5, 60, 99), (100, 120, 101))
+    picks = [selection.Pick(f"é{size}", size, members) for size, members in sizes] * 2
+    *found, whole = selection.picked_slots([*picks, selection.Pick("", 3, 3)], workers)
+    assert list(map(list, found)) == [ranked(salt, n)[:size] for salt, size, n in picks]
+    assert list(whole) == [0, 1, 2]
 
 
 def test_labels_and_order_say_nothing_of_owners(topology):

@@ -26,7 +26,7 @@ _UNRELATED_SUBJECTS = 0.1
 
 
 def generate(config: FabricConfig, streams: Streams, writer: PackageWriter) -> None:
-    compiled = config.compiled()
+    compiled = config.compiled(writer.workers)
     scenario = Scenario(compiled, streams, config.size)
     cells = [cell for block in Corpus(scenario, config.size).blocks() for cell, _ in block]
     atom_ids = {cell.access_atom_id for cell in cells}

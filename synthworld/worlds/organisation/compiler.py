@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from operator import attrgetter, itemgetter
@@ -13,12 +13,15 @@ from synthworld.core.canonical import canonical
 from synthworld.core.uuids import encoded
 from synthworld.core.writer import PackageWriter
 from synthworld.worlds.organisation import universe as u
+from synthworld.worlds.organisation.selection import Pick, picked_slots
 from synthworld.worlds.organisation.topology import schema
 from synthworld.worlds.organisation.topology.fields import Selector
 from synthworld.worlds.organisation.topology.names import IdsByKey
+from synthworld.worlds.organisation.topology.policy import Exemption
 from synthworld.worlds.organisation.topology.reading import read_topology
 
 T = TypeVar("T")
+S = TypeVar("S", bound=schema.Selection | Exemption)
 _PIECE = 2048
 
 
@@ -28,6 +31,8 @@ class Compiled:
 
     topology: schema.Topology
     seed: int
+    workers: int = field(default=1, compare=False)
+    """How many processes may rank populations. They never change a result."""
 
     def __repr__(self) -> str:
         return f"Compiled(seed={self.seed})"
@@ -37,23 +42,26 @@ class Compiled:
         """The id of each of the author's keys."""
         return IdsByKey(self.topology)
 
-    def slots(self, rule_key: str, population_key: str, selector: Selector) -> Sequence[int]:
-        count = len(self.names.principals[population_key])
-        return self.names.ids.pick(self.seed, population_key, rule_key, selector.size(count), count)
+    def _pick(self, rule_key: str, population_key: str, selector: Selector) -> Pick:
+        members = len(self.names.principals[population_key])
+        salt = self.names.ids.ranking_salt(self.seed, population_key, rule_key)
+        return Pick(salt, selector.size(members), members)
 
-    def picked(self, rule_key: str, population_key: str, selector: Selector) -> list[str]:
-        """The principals that a rule selects."""
-        principals = self.names.principals[population_key]
-        return [principals[slot] for slot in self.slots(rule_key, population_key, selector)]
+    def picked(self, rules: Sequence[S]) -> Iterator[tuple[S, list[str]]]:
+        """Each rule, with the principals that it selects."""
+        picks = (self._pick(row.rule_key, row.population_key, row.selector) for row in rules)
+        for row, slots in zip(rules, picked_slots(picks, self.workers), strict=True):
+            principals = self.names.principals[row.population_key]
+            yield row, [principals[slot] for slot in slots]
 
     @cached_property
     def allocated(self) -> dict[str, list[tuple[str, str, str]]]:
         """Each allocation's accounts, as (account, owner, target)."""
+        rows = self.topology.iam_universe_extension.account_allocations
+        picks = (self._pick(row.key, row.population_key, row.selector) for row in rows)
         return {
-            row.key: list(
-                self.names.accounts(row, self.slots(row.key, row.population_key, row.selector))
-            )
-            for row in self.topology.iam_universe_extension.account_allocations
+            row.key: list(self.names.accounts(row, slots))
+            for row, slots in zip(rows, picked_slots(picks, self.workers), strict=True)
         }
 
     @cached_property
@@ -176,8 +184,7 @@ def _atoms(compiled: Compiled) -> tuple[u.Atom, ...]:
                 action=action,
             )
 
-    for rule in topology.blueprint.principal_access_atom_rules:
-        subjects = compiled.picked(rule.rule_key, rule.population_key, rule.selector)
+    for rule, subjects in compiled.picked(topology.blueprint.principal_access_atom_rules):
         declare(product(subjects, compiled.names.targets[rule.resource_set_key]), rule.action)
     for row in topology.iam_universe_extension.account_access_atom_rules:
         declare(map(itemgetter(0, 2), compiled.allocated[row.account_allocation_key]), row.action)

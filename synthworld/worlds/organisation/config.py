@@ -57,9 +57,9 @@ class UniverseConfig(Config):
     def recorded(self) -> dict[str, Any] | None:
         return None if self.topology else self.model_dump(mode="json", exclude={"topology_sha256"})
 
-    def compiled(self) -> Compiled:
+    def compiled(self, workers: int = 1) -> Compiled:
         if self.topology:
-            return Compiled(self.topology, self.seed)
+            return Compiled(self.topology, self.seed, workers)
         from synthworld.worlds.organisation.topology.scaffold import scaffold_topology
 
         return Compiled(scaffold_topology(self.seed), self.seed)

@@ -22,13 +22,13 @@ def expand(compiled: Compiled) -> r.Layer:
     groups, roles = names.groups, names.roles
     members = {
         (subject, groups[row.group_key])
-        for row in state.memberships
-        for subject in compiled.picked(row.rule_key, row.population_key, row.selector)
+        for row, subjects in compiled.picked(state.memberships)
+        for subject in subjects
     }
     holders = {
         (subject, roles[row.role_key])
-        for row in state.population_role_assignments
-        for subject in compiled.picked(row.rule_key, row.population_key, row.selector)
+        for row, subjects in compiled.picked(state.population_role_assignments)
+        for subject in subjects
     }
     nesting = [(groups[e.child_group_key], groups[e.parent_group_key]) for e in state.group_nesting]
     holders.update(_combined(compiled, members, nesting))

@@ -1,7 +1,6 @@
-"""Compiled ids and selectors. They equal SynthWorld 0.18's, because topologies name them."""
+"""Compiled ids. They equal SynthWorld 0.18's, because topologies name them."""
 
-import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from synthworld.core.uuids import encoded, uuid5_after
 
@@ -40,13 +39,6 @@ class Ids:
         make = self.maker(kind, key)
         return [make(f"{len(slot)}:{slot}") for slot in map(str, range(count))]
 
-    def pick(self, seed: int, population: str, rule: str, size: int, count: int) -> Sequence[int]:
-        """The `size` slots, out of `count`, that a rule selects. This is the seed's only use."""
-        if size == count:
-            return range(count)
-        head = encoded("1.0.0", seed, self._world, population, rule)
-        ranks = [
-            hashlib.sha256(f"{head}{len(slot)}:{slot}".encode()).digest()
-            for slot in map(str, range(count))
-        ]
-        return sorted(range(count), key=ranks.__getitem__)[:size]
+    def ranking_salt(self, seed: int, population: str, rule: str) -> str:
+        """What a rule hashes before each member's slot, to rank its population."""
+        return encoded("1.0.0", seed, self._world, population, rule)

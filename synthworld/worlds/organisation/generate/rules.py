@@ -153,9 +153,9 @@ class Rules:
         )
 
     def exceptions(self) -> Iterator[r.ApprovedException]:
-        for row in self.policy.approved_exceptions:
+        for row, subjects in self.compiled.picked(self.policy.approved_exceptions):
             targets = self.names.targets[row.resource_set_key]
-            for subject in self.compiled.picked(row.rule_key, row.population_key, row.selector):
+            for subject in subjects:
                 atoms = (self.names.ids.of("atom", subject, each, row.action) for each in targets)
                 yield r.ApprovedException(
                     subject_id=subject,
