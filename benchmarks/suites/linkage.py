@@ -68,3 +68,4 @@ def rows(bench: Bench) -> Iterator[Row]:
     small, _, few_pairs = _files(bench, PEOPLE_FOR_A_MILLION_RECORDS // 10)
     large, tenth = _evaluate(bench, root, pairs), _evaluate(bench, small, few_pairs)
     yield scaling("The same, as 1.6 million scored pairs", large, tenth)
+    yield within("The same, memory", large, 1000)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 
+from synthworld.core.gc_pause import uncollected
 from synthworld.core.package import Package
 from synthworld.core.report import Audit, Learner
 from synthworld.extraction.generate.pages import town_rows
@@ -58,6 +59,7 @@ def _of_seed(seed: int, pages: int) -> Labelled:
     return list(zip(lists[PAGES], lists[ANSWERS], strict=True))
 
 
+@uncollected()
 def audit(package: Package) -> Audit:
     answers = {answer.key: answer for answer in ANSWERS.rows(package)}
     own = [(page, answers[page.key]) for page in islice(PAGES.rows(package), MAX_PAGES)]

@@ -121,8 +121,11 @@ def _row_by_row(
         right = submission.known(row.unique_id_r, roster.position, "record")
         if left and left == right:
             submission.reject("self_pair", f"record {left} is paired with itself", left)
-        elif left and right and submission.is_new(" and ".join(sorted((left, right)))):
-            yield left, right, row.match_probability
+        elif left and right:
+            one, other = sorted((left, right))
+            key = roster.position[one] * len(roster) + roster.position[other]
+            if submission.is_new(f"{one} and {other}", key):
+                yield left, right, row.match_probability
 
 
 def components(scored: Scored, threshold: float) -> Clustering:

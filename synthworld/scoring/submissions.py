@@ -94,15 +94,17 @@ class Submission(Generic[P]):
         self.reject("unknown_id", f"{noun} {written[:80]!r} is not in this benchmark")
         return None
 
-    def is_new(self, case: Hashable) -> bool:
-        if self.lines.get(case) is None:
-            self.lines[case] = self.line
+    def is_new(self, case: Hashable, key: Hashable = None) -> bool:
+        """A `key` is remembered in place of a case that would take more memory."""
+        key = case if key is None else key
+        if self.lines.get(key) is None:
+            self.lines[key] = self.line
             return True
-        self.reject_repeated(case)
+        self.reject_repeated(case, self.lines[key])
         return False
 
-    def reject_repeated(self, case: Hashable) -> None:
-        also = "" if self.list_key else f", also on line {self.lines[case]}"
+    def reject_repeated(self, case: Hashable, first_line: int | None = None) -> None:
+        also = "" if self.list_key else f", also on line {first_line}"
         self.reject("duplicate_id", f"{self.form.noun} {case} is given twice{also}", case)
 
     def require_all(self, cases: Collection[Any]) -> None:

@@ -1,6 +1,5 @@
 """The ways in which a value is written. A decoy is written in the same ways as a true value."""
 
-import re
 from collections.abc import Callable
 from datetime import date
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 from synthworld.core.draws import Draws
 from synthworld.extraction.records import Style
 from synthworld.worlds.population.exposure_records import SpanClass
-from synthworld.worlds.population.places import STREET_TYPES, words
+from synthworld.worlds.population.formats import short_street
+from synthworld.worlds.population.places import words
 from synthworld.worlds.population.records import Address
 
 Spelling = Callable[[Any], str]
@@ -59,11 +59,10 @@ def _day(layout: str) -> Callable[[date], str]:
 
 def _home(layout: str) -> Callable[[Address], str]:
     def spell(home: Address) -> str:
-        short = re.sub(r"\w+$", lambda word: STREET_TYPES[word[0]], home.street_name)
         return layout.format(
             n=home.house_number,
             street=home.street_name,
-            st=short,
+            st=short_street(home),
             city=home.city,
             code=home.postal_code,
         )

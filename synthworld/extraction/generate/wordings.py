@@ -36,12 +36,19 @@ def _rule(name: str) -> Node:
 
 
 def _said(rule: str, draws: Draws) -> str:
-    return Draft[None](draws).spell((_rule(rule),))
+    draft: Draft[None] = Draft(draws)
+    draft.write((_rule(rule),))
+    return draft.text
+
+
+@cache
+def _roles() -> list[str]:
+    return _grammar().entries("role")
 
 
 def roles(draws: Draws, count: int) -> list[str]:
     """Any role is as likely to be the page's own person's as another's."""
-    return draws.sample(_grammar().entries("role"), count)
+    return draws.sample(_roles(), count)
 
 
 def worded(data_class: SpanClass, owner: Party | None, draws: Draws) -> tuple[str, str]:

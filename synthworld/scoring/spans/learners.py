@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from math import log
 
 from synthworld.scoring import measures, shortcuts
@@ -21,6 +22,8 @@ _WIDTHS = 4, 3, 2, 1
 _MAX_TOKENS = 24
 """Of one span."""
 _Key = tuple[object, ...]
+_Votes = dict[_Key, dict[str, int]]
+"""What followed each context, and how often."""
 
 
 class _Text:
@@ -48,8 +51,8 @@ class ContextTagger:
     """
 
     def __init__(self, examples: Iterable[Example]) -> None:
-        self._opens: dict[_Key, Counter[str]] = defaultdict(Counter)
-        self._closes: dict[_Key, Counter[str]] = defaultdict(Counter)
+        self._opens: _Votes = defaultdict(partial(defaultdict, int))
+        self._closes: _Votes = defaultdict(partial(defaultdict, int))
         for text, spans in examples:
             self._learn(_Text(text), {start: (label, end) for label, start, end in spans})
 
@@ -94,7 +97,7 @@ class ContextTagger:
         return measures.f1(right, given, true)
 
 
-def _recalled(table: dict[_Key, Counter[str]], keys: Iterable[_Key]) -> str:
+def _recalled(table: _Votes, keys: Iterable[_Key]) -> str:
     """What most often followed the first of these contexts that was seen."""
     for key in keys:
         if votes := table.get(key):

@@ -76,14 +76,14 @@ PHONE_FORMATS: dict[str, Callable[[str], str]] = {
 """Each takes a number as a persona has it, such as `+1-201-555-0134`."""
 
 
-def _short_street(home: Address) -> str:
+def short_street(home: Address) -> str:
     name, _, kind = home.street_name.rpartition(" ")
     return f"{name} {STREET_TYPES.get(kind, kind)}"
 
 
 def _postal(home: Address) -> str:
     code = home.postal_code.replace(" ", "")
-    return f"{home.house_number} {_short_street(home)} {home.city} {code}".upper()
+    return f"{home.house_number} {short_street(home)} {home.city} {code}".upper()
 
 
 def _letter(home: Address) -> str:
@@ -98,7 +98,7 @@ ADDRESS_FORMATS: dict[str, Callable[[Address], str]] = {
     "plain": _letter,
     "postal": _postal,
     "number_last": _number_last,
-    "short": lambda home: f"{home.house_number} {_short_street(home)}., {home.city}",
+    "short": lambda home: f"{home.house_number} {short_street(home)}., {home.city}",
 }
 
 
