@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,17 +16,21 @@ from synthworld.scoring.diagnosis.traits import RULE, RULE_GROUP, Trait
 from synthworld.scoring.faults import Catalogue, Fault, FaultyAnswers
 from synthworld.wallet.config import left_out
 from synthworld.wallet.faults import verifiers, wallets
-from synthworld.wallet.records import Answer, Policy, Presentation, Request
+from synthworld.wallet.records import Answer, Policy
 from synthworld.wallet.task import scoring
 from synthworld.wallet.task.predictions import Outcome, Selection, Verification
 from synthworld.wallet.task.scoring import Attempt, Scoring
 from synthworld.wallet.truth.check import policy_of
+from synthworld.wallet.truth.processing import Jwt, Processing
 from synthworld.wallet.truth.rules import RULES
+from synthworld.wallet.truth.verifier import Verifier
 
 SAMPLE = 2000
 """An audit or a diagnosis looks at so many cases of a task. Every round has every recipe."""
 
 Cases = dict[str, tuple[Any, Answer]]
+Run = Callable[[Any, Answer], Outcome]
+"""What one system makes of a case."""
 
 _TYPE = Trait("the first credential query is for {}")
 
@@ -35,17 +40,38 @@ def _word(outcome: Outcome, answer: Answer) -> str | None:
     return "other_claims" if is_inexact else outcome.decision
 
 
-def _verified(system: Any, policy: Policy) -> Callable[[Presentation, Answer], Outcome]:
-    """What a verifier does that only lacks a check follows from the stored truth."""
-    if issubclass(system, verifiers.Lacking):
-        return lambda _, a: Outcome("allow" if system.lacks >= set(a.broken) else "deny", None)
-    verify = system(policy).verify
+def _verified(policy: Policy) -> Callable[[Any], Run]:
+    """The verifiers share what they have parsed, which none of them changes."""
+    tokens = cache(Jwt.read)
+    processed: dict[object, Processing] = {}
+
+    class Sharing(Verifier):
+        def read(self, token: str) -> Jwt:
+            return tokens(token)
+
+        def process(self, jwt: Jwt, disclosures: tuple[str, ...]) -> Processing:
+            key = self.processing, jwt.content, disclosures
+            if key not in processed:
+                processed[key] = super().process(jwt, disclosures)
+            return processed[key]
+
+    def run(system: Any) -> Run:
+        """What a verifier does that only lacks a check follows from the stored truth."""
+        if issubclass(system, verifiers.Lacking):
+            return lambda _, a: Outcome("allow" if system.lacks >= set(a.broken) else "deny", None)
+        return _outcomes_of(type(system.__name__, (system, Sharing), {})(policy))
+
+    return run
+
+
+def _outcomes_of(verifier: Verifier) -> Run:
+    verify = verifier.verify
     return lambda case, answer: Verification(presentation_id=case.id, **verify(case)).outcome(
         case, answer
     )
 
 
-def _disclosed(system: Any, policy: Policy) -> Callable[[Request, Answer], Outcome]:
+def _disclosed(system: Any) -> Run:
     disclose = system().disclose
     return lambda case, answer: Selection(request_id=case.id, **disclose(case)).outcome(
         case, answer
@@ -54,11 +80,11 @@ def _disclosed(system: Any, policy: Policy) -> Callable[[Request, Answer], Outco
 
 @dataclass(frozen=True)
 class Suspects:
-    """A task's catalogue, and how to `run` one of its systems."""
+    """A task's catalogue, and a way of `running` its systems under a policy."""
 
     task: Scoring
     faults: Catalogue[Any]
-    run: Callable[[Any, Policy], Callable[[Any, Answer], Outcome]]
+    running: Callable[[Policy], Callable[[Any], Run]]
 
     def of(self, package: Package) -> Catalogue[Any]:
         return self.faults.of_rules(RULES.keys() - left_out(package))
@@ -66,10 +92,10 @@ class Suspects:
     def answers(
         self, package: Package, cases: Cases, has_claims: bool = True
     ) -> FaultyAnswers[Any]:
-        policy = policy_of(package.public)
+        start = self.running(policy_of(package.public))
 
         def answer(fault: Fault[Any], ids: Collection[str]) -> dict[str, str | None]:
-            run = self.run(fault.system, policy)
+            run = start(fault.system)
             outcomes = {id: run(*cases[id]) for id in ids}
             return {
                 id: _word(each, cases[id][1]) if has_claims else each.decision
@@ -113,7 +139,7 @@ def _sample(attempts: Iterator[Attempt]) -> list[Attempt]:
 
 
 VERIFIERS = Suspects(scoring.VERIFICATION, verifiers.FAULTS, _verified)
-WALLETS = Suspects(scoring.DISCLOSURE, wallets.FAULTS, _disclosed)
+WALLETS = Suspects(scoring.DISCLOSURE, wallets.FAULTS, lambda policy: _disclosed)
 
 
 def _guesses(task: str, cases: Cases) -> dict[str, shortcuts.Guesses]:

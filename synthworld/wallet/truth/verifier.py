@@ -78,9 +78,9 @@ class Verifier:
 
     def credential(self, query: Json, presentation: str) -> Json:
         text, disclosures, binding = split(presentation)
-        jwt = Jwt.read(text)
+        jwt = self.read(text)
         self.check_issuer(jwt)
-        processed = self.processing(jwt.claims, disclosures)
+        processed = self.process(jwt, tuple(disclosures))
         self.broken += processed.broken
         claims = processed.claims
         self.require("digest.algorithm", processed.hash in self.policy.hashes)
@@ -93,8 +93,14 @@ class Verifier:
             self.check_status(claims["status"]["status_list"], self.keys_of(claims))
         if self.needs_binding(query) and self.require("binding.required", binding):
             presented = digest(joined(text, disclosures), processed.hash)
-            self.check_binding(Jwt.read(binding), claims, presented)
+            self.check_binding(self.read(binding), claims, presented)
         return claims
+
+    def read(self, token: str) -> Jwt:
+        return Jwt.read(token)
+
+    def process(self, jwt: Jwt, disclosures: tuple[str, ...]) -> Processing:
+        return self.processing(jwt.claims, disclosures)
 
     def check_issuer(self, jwt: Jwt) -> None:
         self.require("issuer.critical", "crit" not in jwt.header)
@@ -150,7 +156,7 @@ class Verifier:
     def check_status(self, reference: Json, keys: list[Json]) -> None:
         if not self.require("status.available", reference["uri"] in self.case.status_lists):
             return
-        token = Jwt.read(self.case.status_lists[reference["uri"]])
+        token = self.read(self.case.status_lists[reference["uri"]])
         self.require("status.signature", self.is_signed(token, self.named(token, keys)))
         self.require("status.subject", token.claims.get("sub") == reference["uri"])
         self.require("status.expiry", not self.has_expired(token.claims))
