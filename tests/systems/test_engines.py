@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from synthworld import api
 from synthworld.agentic import build_agentic_benchmark, export_agentic_benchmark
+from synthworld.agentic.adapters.facts import Ledger
 from synthworld.agentic.files.loading import load_world
+from synthworld.agentic.records import DelegationRevoked
 from synthworld.authorization.adapters.casbin import CasbinAuthorizer
 from synthworld.core.canonical import file_sha256
 from synthworld.core.errors import SynthWorldError
@@ -160,6 +162,25 @@ def test_a_policy_error_ends_the_run_and_is_no_denial(engine, smoke, tmp_path, p
     (tmp_path / "policy").write_text(policy)
     with pytest.raises(SynthWorldError, match=f"(?s){message}"):
         score(engine, smoke, policy=tmp_path / "policy")
+
+
+def test_facts_that_were_asked_for_earlier_show_later_revocations(twins):
+    world = load_world(twins.public)
+    asked, fresh = Ledger(world.snapshot), Ledger(world.snapshot)
+
+    def facts(ledger):
+        return [ledger.facts(event, event.occurred_at) for event in world.actions()]
+
+    def observe(revocations):
+        for event in world.events:
+            if (type(event.payload) is DelegationRevoked) == revocations:
+                asked.observe(event)
+                fresh.observe(event)
+
+    observe(revocations=False)
+    before = facts(asked)
+    observe(revocations=True)
+    assert before != facts(asked) == facts(fresh)
 
 
 def casbin_of(tmp_path, matcher):

@@ -33,7 +33,6 @@ class Grant(Facts):
 
     __slots__ = ()
     __hash__ = object.__hash__  # type: ignore[assignment]
-    __eq__ = object.__eq__
 
 
 def microseconds(instant: datetime) -> int:
