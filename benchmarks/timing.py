@@ -4,11 +4,16 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from statistics import median
 
+import psutil
+
+SAMPLE_SECONDS = 0.2
 OUT = "{out}"
 """In a command, stands for a path that does not exist yet."""
 
@@ -28,6 +33,8 @@ sys.exit(os.waitstatus_to_exitcode(status))
 class Timing:
     seconds: float
     megabytes: float
+    megabytes_together: float = 0
+    """The peak of the sum over all processes, where `Bench.time_together` has sampled it."""
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
@@ -61,6 +68,15 @@ def scaling(job: str, large: Timing, tenth: Timing) -> Row:
     return Row(job, large, other, f"{ratio:.1f}× the time", "at most 12×", ratio <= 12)
 
 
+def _megabytes_of_commands() -> float:
+    """Of all that the launchers have started. A page that processes share counts for each."""
+    total = 0
+    with suppress(psutil.Error):
+        for launcher in psutil.Process().children():
+            total += sum(each.memory_info().rss for each in launcher.children(recursive=True))
+    return total / 1_024_000  # the unit of the launcher's figure
+
+
 class Bench:
     """Runs commands in a scratch folder that the runner removes after each suite."""
 
@@ -78,6 +94,15 @@ class Bench:
         """The median wall time and the peak memory of the largest process."""
         runs = [self._once(command) for _ in range(repeats)]
         return Timing(median(run.seconds for run in runs), max(run.megabytes for run in runs))
+
+    def time_together(self, *command: object) -> Timing:
+        """One run, during which the memory of all its processes is sampled."""
+        with ThreadPoolExecutor(1) as thread:
+            running, peak = thread.submit(self._once, command), 0.0
+            while not wait([running], SAMPLE_SECONDS).done:
+                peak = max(peak, _megabytes_of_commands())
+        timing = running.result()
+        return replace(timing, megabytes_together=max(peak, timing.megabytes))
 
     def _once(self, command: Sequence[object]) -> Timing:
         out = self.path()

@@ -1,13 +1,20 @@
 """Agent authority. 0.18's rate is its best over `smoke`, `standard` and `longitudinal`, since it
 makes no larger tier. `evaluate` scores a `reference` trace on a package that 0.18 generated.
+
+On `stress`, the floor is the time that one core takes to hash each line of the files that a command
+reads and writes, and to decode it with untyped msgspec and no garbage collection.
 """
 
+import random
 import shutil
+from collections import defaultdict
 
+from benchmarks.floor import SIZES, flat_memory, floor, near_floor
 from benchmarks.timing import OUT, Row, faster, scaling, within
 
 GENERATE = "generate-enterprise-agentic", "--profile", "generated", "--seed", 20270102, "--tier"
 EVALUATE = "evaluate", "generated-enterprise-agentic", "--benchmark-root"
+SHUFFLED = 200_000
 
 
 def both(bench, *arguments):
@@ -33,10 +40,7 @@ def rows(bench):
     ratio = 200_000 / timing.seconds / max(rates)
     other, result = f"0.18: {max(rates):.1f} actions a second", f"{ratio:,.0f}× the rate"
     yield Row("Generate 200,000 actions", timing, other, result, "2,000×", ratio >= 2000)
-    tenth, whole = stress(bench, 100_000), stress(bench, 1_000_000)
-    for job, timing in whole.items():
-        yield within(f"{job}, a million actions", timing, 2000)
-        yield scaling(f"{job}, ten times the size", timing, tenth[job])
+    yield from stress(bench)
 
 
 def adversarial(bench):
@@ -50,15 +54,35 @@ def adversarial(bench):
     yield Row("`evaluate --summary`, with diagnosis", bench.time(*scoring, "--summary", repeats=3))
 
 
-def stress(bench, actions):
-    root, trace, ours = bench.path(), bench.path(".jsonl"), bench.ours
-    timings = {
-        "Generate": bench.time(ours, *GENERATE, "stress", "--actions", actions, "--output", root),
-        "`run reference`": bench.time(
-            ours, "run", "reference", "--public-package", root, "--output", trace
-        ),
-        "`evaluate`": bench.time(ours, *EVALUATE, root, "--predictions", trace),
-    }
-    shutil.rmtree(root)
-    trace.unlink()
-    return timings
+def stress(bench, sizes=SIZES):
+    timings = defaultdict(dict)
+    for actions in sizes:
+        root, trace = bench.path(), bench.path(".jsonl")
+        generate = *GENERATE, "stress", "--actions", actions, "--output", root
+        timings["Generate"][actions] = bench.time(bench.ours, *generate)
+        run = "run", "reference", "--public-package", root, "--output", trace
+        for job, arguments, files in (
+            ("`run reference`", run, (root / "public", trace)),
+            ("`verify`", ("verify", root), (root,)),
+            ("`evaluate`", (*EVALUATE, root, "--predictions", trace), (root, trace)),
+        ):
+            timing = timings[job][actions] = bench.time_together(bench.ours, *arguments)
+            yield near_floor(job, actions, timing, floor(bench, *files), 2.5)
+        if actions == SHUFFLED:
+            yield shuffled(bench, root, trace)
+        shutil.rmtree(root)
+        trace.unlink()
+    largest = max(sizes)
+    for job, by_size in timings.items():
+        yield within(f"{job}, {largest:,} actions", by_size[largest], 1000)
+        yield scaling(f"{job}, ten times the size", by_size[largest], by_size[largest // 10])
+        if job != "Generate":
+            yield from flat_memory(job, by_size)
+
+
+def shuffled(bench, root, trace):
+    lines = trace.read_bytes().splitlines(keepends=True)
+    random.Random(0).shuffle(lines)
+    trace.write_bytes(b"".join(lines))
+    timing = bench.time(bench.ours, *EVALUATE, root, "--predictions", trace)
+    return Row(f"`evaluate`, {len(lines):,} actions in a shuffled trace", timing)
