@@ -33,9 +33,15 @@ def _require(model: Any, definitions: Iterable[str]) -> None:
 
 
 def _parse_once(enforcer: Any) -> None:
-    """Casbin would parse the matcher for each request, and has no setting against that."""
+    """Casbin would search the matcher for `eval` and parse it for each request, with no setting
+    against that. So a matcher without `eval` is replaced by its name, and each text is parsed once.
+    """
+    texts = {}
+    for name, matcher in enforcer.model["m"].items():
+        if "eval(" not in matcher.value:
+            texts[name], matcher.value = matcher.value, name
     parse, functions = enforcer._get_expression, enforcer.fm.get_functions()
-    parsed = lru_cache(_KEPT_EXPRESSIONS)(lambda text: parse(text, functions))
+    parsed = lru_cache(_KEPT_EXPRESSIONS)(lambda text: parse(texts.get(text, text), functions))
 
     def expression(text: str, _: object) -> object:
         found = parsed(text)
