@@ -22,7 +22,6 @@ ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "results.md"
 REDACTORS = "\n## Redactors\n"
 """Opens the last section, which `examples.redactors.results` writes."""
-PAGE = ROOT / "docs" / "results.md"
 COLUMNS = 4
 INTRODUCTION = """# Results
 
@@ -103,7 +102,7 @@ def rows(family: Family, golden: str, scratch: str, cerbos_url: str) -> Iterator
 def stored_rows(family: Family) -> Iterator[list[str]]:
     """The page's rows under this family's goldens."""
     golden = ""
-    for line in PAGE.read_text(encoding="utf-8").splitlines():
+    for line in PAGE.read_text(encoding="utf-8").partition(REDACTORS)[0].splitlines():
         if line.startswith("| **"):
             golden = line.split("**")[1].partition(",")[0]
         if golden in family.goldens and line.startswith("| "):
@@ -122,7 +121,8 @@ def main() -> None:
                 for golden in reversed(family.test_goldens):
                     lines += rows(family, golden, scratch, url)
     table = markdown_table(["System", "Scores", *[""] * (COLUMNS - 1)], lines)
-    PAGE.write_text(f"{INTRODUCTION}\n{table}\n", encoding="utf-8")
+    _, heading, redactors = PAGE.read_text(encoding="utf-8").partition(REDACTORS)
+    PAGE.write_text(f"{INTRODUCTION}\n{table}\n{heading}{redactors}", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -6,17 +6,25 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from synthworld import registry
 from synthworld.cli import options as o
 from synthworld.cli.compare import Html, PageRoot, check_page, write_pages
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.outputs import check_target, write_new
+from synthworld.core.report import Report
 from synthworld.scoring import gate_output
-from synthworld.scoring.gates import judge, read_gates, read_report
+from synthworld.scoring.gates import Gates, default_gates, judge, read_gates, read_report
 
 
 def gate(
     report: Annotated[Path, Argument(help="The JSON that `evaluate` printed.")],
-    gates: Annotated[Path, Option(help="TOML with [[gate]] tables and, optionally, [pin].")],
+    gates: Annotated[
+        Path | None,
+        Option(
+            help="TOML with [[gate]] tables and, optionally, [pin].",
+            show_default="each headline metric must be perfect",
+        ),
+    ] = None,
     baseline: Annotated[
         Path | None, Option(help="An earlier report. No gated metric may be worse than in it.")
     ] = None,
@@ -45,7 +53,8 @@ def gate(
         check_target(markdown, may_exist=True)
     check_page(html, benchmark_root)
     scored = read_report(report)
-    outcomes = judge(scored, read_gates(gates), read_report(baseline) if baseline else None)
+    bounds = read_gates(gates) if gates else _default_gates(scored, report)
+    outcomes = judge(scored, bounds, read_report(baseline) if baseline else None)
     failed = [each for each in outcomes if not each.passed]
     try:
         o.say(gate_output.as_text(outcomes, scored))
@@ -59,6 +68,13 @@ def gate(
     if failed and scored.failure_count and not html:
         o.say("\nTo see why, add --html report.html --benchmark-root DIR")
     raise Exit(1 if failed else 0)
+
+
+def _default_gates(report: Report, path: Path) -> Gates:
+    if not report.task_name:
+        remedy = "give --gates, or score the submission again"
+        raise SynthWorldError("is an older report, which has no default gates", path, remedy)
+    return default_gates(registry.task(report.task_name)[1], report)
 
 
 def _refuse_overlap(option: str, output: Path, others: list[Path | None]) -> None:

@@ -10,6 +10,7 @@ from pydantic import Field, StringConstraints, ValidationError, model_validator
 
 from synthworld.core.canonical import canonical
 from synthworld.core.errors import SynthWorldError, unknown
+from synthworld.core.family import Task
 from synthworld.core.inputs import listed, problems, read_json, read_settings, validated
 from synthworld.core.records import OneOrSeveral, Plain
 from synthworld.core.report import Metric, Report, Slice
@@ -107,8 +108,19 @@ def _is_of_peer(report: Report) -> bool:
     return "failures" not in report.model_fields_set
 
 
-def perfect(report: Report, names: Sequence[str]) -> Gates:
-    """Gates that demand the best value of each of these proportions."""
+def default_gates(task: Task, report: Report) -> Gates:
+    """Each headline metric must be perfect, unless the benchmark has no case for it, it has no
+    best value, or it is optional and not reported.
+
+    A precision has no support when nothing is found, but then its recall fails.
+    """
+    waived = {*task.descriptive} | {
+        metric.name
+        for metric in report.metrics
+        if metric.scope is None
+        and (not metric.support or (metric.reported == 0 and metric.name in task.optional))
+    }
+    names = [name for name in task.headline if name not in waived] or [task.headline[0]]
     lowest = {metric.name for metric in report.metrics if metric.lower_is_better}
     gates = (Gate(metric=n, max=0) if n in lowest else Gate(metric=n, min=1) for n in names)
     return Gates(gate=tuple(gates))

@@ -21,7 +21,7 @@ from synthworld.core.report import Report
 from synthworld.core.system import Options
 from synthworld.engines.driver import Start
 from synthworld.scoring.gate_output import as_text
-from synthworld.scoring.gates import Gate, Gates, judge, perfect, read_gates, read_report
+from synthworld.scoring.gates import Gate, Gates, default_gates, judge, read_gates, read_report
 from synthworld.systems.run import find_system, run_system
 
 
@@ -87,14 +87,13 @@ class Trial:
     ) -> Report:
         """Runs a system, and raises AssertionError with its wrong cases if a gate fails.
 
-        Without `gates`, each headline metric must be perfect, unless the benchmark has no case for
-        it, it has no best value, or it is optional and not reported.
+        Without `gates`, it applies `default_gates`.
         """
         __tracebackhide__ = True
         given = None if gates is None else _gates(gates)
         before = read_report(Path(baseline)) if isinstance(baseline, str | PathLike) else baseline
         found, report, submission = self._scored(system, task, options)
-        outcomes = judge(report, given or perfect(report, _demanded(found, report)), before)
+        outcomes = judge(report, given or default_gates(found, report), before)
         if not all(outcome.passed for outcome in outcomes):
             words = ["--benchmark-root", str(self.root), "--predictions", str(submission)]
             more = f"\n\nMore: synthworld explain {shlex.join(words)}" if found.explain else ""
@@ -111,17 +110,6 @@ class Trial:
         report = api.score(found, self.package, submission, diagnose=True)
         write_new(folder / "report.json", indented(report))
         return found, report, submission
-
-
-def _demanded(task: Task, report: Report) -> list[str]:
-    """A precision has no support when nothing is found, but then its recall fails."""
-    waived = {*task.descriptive} | {
-        metric.name
-        for metric in report.metrics
-        if metric.scope is None
-        and (not metric.support or (metric.reported == 0 and metric.name in task.optional))
-    }
-    return [name for name in task.headline if name not in waived] or [task.headline[0]]
 
 
 def _options(command: str | Sequence[StrPath] = (), **rest: Any) -> Options:

@@ -1,3 +1,4 @@
+import json
 from itertools import chain
 from xml.etree import ElementTree
 
@@ -134,3 +135,23 @@ def test_any_text_stays_text_in_markdown(words):
     assert all(part.type == "text" for parts in (inlines[1], *inlines[-2:]) for part in parts)
     for cell in inlines[-2:]:
         assert "".join(part.content for part in cell) == printable(" ".join(words.split()))
+
+
+@pytest.mark.parametrize(("system", "code"), [("reference", 0), ("abac", 1)])
+def test_without_a_gates_file_each_headline_metric_must_be_perfect(
+    cli, smoke, tmp_path, system, code
+):
+    trace, stored = tmp_path / "trace.jsonl", tmp_path / "report.json"
+    cli("run", system, "--public-package", smoke.public.path, "--output", trace)
+    root = smoke.public.path.parent
+    stored.write_text(
+        cli("evaluate", "agentic", "--benchmark-root", root, "--predictions", trace).out
+    )
+    done = cli("gate", stored)
+    assert done.code == code and "excess_authority_rate" in done.out
+
+
+def test_a_report_without_its_task_s_name_needs_a_gates_file(cli, tmp_path):
+    (stored := tmp_path / "report.json").write_text(json.dumps(report()))
+    done = cli("gate", stored)
+    assert done.code == 1 and "give --gates" in done.err

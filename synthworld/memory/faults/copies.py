@@ -44,7 +44,7 @@ for _noun, _way in _WAYS.items():
         FAULTS[_name] = Fault(
             _name,
             _rule,
-            f"Applies {_words} to every way of reading but {_way}.",
+            f"Does not apply {_words} to what {_way} returns.",
             type(_name, (_Copying,), {"way": _way, "missed": _method}),
             ("isolation.by_id",) if (_way, _method) == ("fetch", "share") else (),
         )

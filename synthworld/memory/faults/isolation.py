@@ -36,6 +36,14 @@ class SearchHasNoFilter(Store):
 
 
 @fault("isolation.user")
+class FallsBackToEveryone(SearchHasNoFilter):
+    """Searches all notes when it finds none of the asker's."""
+
+    def recall(self, probe: Probe) -> list[str]:
+        return Store.recall(self, probe) or super().recall(probe)
+
+
+@fault("isolation.user")
 class ListingHasNoFilter(Store):
     """Filters a search by user, but lists the notes of the whole tenant."""
 
