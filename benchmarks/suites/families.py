@@ -1,7 +1,7 @@
 """Every family that has a size, but `agentic`, at a million cases and at a tenth of that: `build`,
 `verify`, and for each task `run` of its first baseline and `evaluate`, added up. Memory is that of
 the hungriest step. Start-up, and the regeneration that only small packages get, weigh more on the
-smaller size. A family has two rows if its tasks reach a million cases at different sizes.
+smaller size. `displacement` has a row for each task, which reach a million at different sizes.
 `tool-access` and `memory` are at their largest sizes, which have fewer.
 
 `python -m benchmarks.suites.families NAME ...` prints the rows of some families.
@@ -31,16 +31,14 @@ class Job:
     options: tuple[str, ...] = ()
 
 
-MEMBERSHIPS = ("record_memberships",)
 JOBS = (
     Job("core-world", 1_000_000, "people", ("personas",)),
     Job("exposure", 1_000_000, "people", ("personas",)),
     Job("extraction", 205_000, "pages", ("pages",)),
-    Job("entity-resolution", 392_000, "records", MEMBERSHIPS, options=("--tier", "hard")),
+    Job("entity-resolution", 392_000, "records", ("record_memberships",), None, ("--tier", "hard")),
     Job("relationship", 770_000, "edges and controls", ("relationships", "unilateral_controls")),
     Job("risk", 1_000_000, "cases", ("cases",)),
-    Job("ambiguity", 2_000_000, "pairs", ("dispositions",), "ambiguity-dispositions"),
-    Job("ambiguity", 1_000_000, "records", MEMBERSHIPS, "ambiguity-memberships"),
+    Job("ambiguity", 2_000_000, "pairs", ("dispositions",)),
     Job("authorization", 1_000_000, "cells", ("cells",)),
     Job("identity-fabric", 83_000, "rows", ("evaluator/*/*", "accumulation")),
     Job("tool-access", 20_000, "requests", ("requests",)),
