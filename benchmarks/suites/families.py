@@ -44,8 +44,8 @@ JOBS = (
     Job("tool-access", 20_000, "requests", ("requests",)),
     Job("memory", 1_000_000, "probes", ("answers",)),
     Job("broker-removal", 42_000, "visits", ("visits",)),
-    Job("displacement", 2_220_000, "reports", ("reports",), "displacement"),
-    Job("displacement", 570_000, "registrations", ("registrations",), "displacement-duplicates"),
+    Job("displacement", 2_250_000, "reports", ("reports",), "displacement"),
+    Job("displacement", 580_000, "registrations", ("registrations",), "displacement-duplicates"),
     Job("redaction", 55_000, "values", ("spans",)),
     Job("wallet", 916_000, "presentations and requests", ("verdicts", "selections")),
 )
