@@ -1,5 +1,6 @@
 """Memory in Explorer: each user, with their notes, what became of them, and their probes."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
@@ -29,6 +30,11 @@ _OPENING_USERS = 4
 
 def _user(tenant: str, user: str) -> Key:
     return "user", f"{tenant!a} {user!a}"
+
+
+def _abridged(id: str) -> str:
+    """Ids that are nearly alike differ at an end, so a UUID can do without its middle."""
+    return re.sub(r"(-[0-9a-fA-F]{4}){3}-", "…", id)
 
 
 def _readers(event: Note | Sharing) -> str:
@@ -87,7 +93,8 @@ class MemoryView(ItemView):
             event = step.event
             if not isinstance(event, Clock) and _user(event.tenant, event.user) not in seen:
                 seen.add(key := _user(event.tenant, event.user))
-                yield Item(key, event.user, {"summary": event.tenant})
+                facts = {"summary": _abridged(event.tenant), "user": event.user}
+                yield Item(key, _abridged(event.user), facts | {"tenant": event.tenant})
             yield _item(line, event)
 
     def overview(self, graph: Graph) -> list[Key]:

@@ -120,7 +120,12 @@ def default_gates(task: Task, report: Report) -> Gates:
         if metric.scope is None
         and (not metric.support or (metric.reported == 0 and metric.name in task.optional))
     }
-    names = [name for name in task.headline if name not in waived] or [task.headline[0]]
+    names = [name for name in task.headline if name not in waived]
+    return perfect(report, names or task.headline[:1])
+
+
+def perfect(report: Report, names: Sequence[str]) -> Gates:
+    """Gates that demand the best value of each of these proportions."""
     lowest = {metric.name for metric in report.metrics if metric.lower_is_better}
     gates = (Gate(metric=n, max=0) if n in lowest else Gate(metric=n, min=1) for n in names)
     return Gates(gate=tuple(gates))

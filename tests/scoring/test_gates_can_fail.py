@@ -57,7 +57,7 @@ def test_no_catalogued_fault_passes_a_gates_file_for_a_complete_system(tmp_path)
     files = {
         name: Gates(**tomllib.loads(text))
         for name, text in published_gates()
-        if "rule_accuracy" not in text
+        if "authorization_decision" in text
     }
     assert files.keys() == {"gates.toml", "gates.md", "tour.md"}
     fields = "event_id", "decision", "decision_at_audit"

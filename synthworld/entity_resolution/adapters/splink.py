@@ -106,7 +106,7 @@ def trained(public: Tree) -> Any:
     linker = splink.Linker(table, settings, log_level=logging.ERROR)
     try:
         _train(linker)
-    except splink.internals.exceptions.EMTrainingException:
+    except (splink.internals.exceptions.EMTrainingException, ValueError):  # or a weight underflows
         cause = "the benchmark has too few matching records to train Splink on"
         raise SynthWorldError(cause, remedy="build it with --size 300 or more") from None
     return linker
