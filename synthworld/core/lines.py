@@ -1,10 +1,10 @@
 """Stretches of a large text file, which one process marks out and others read."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from io import BytesIO
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -56,22 +56,24 @@ class Lines:
                 return Lines(self.path, offset + start, offset + stop)
         raise ValueError(f"no line holds {text!r}")
 
-    def since(self, offset: int) -> "Lines":
-        return replace(self, start=offset)
 
-    def cut_at(self, offsets: Iterable[int]) -> list["Lines"]:
-        """Pieces that together are these lines. Raises ValueError for offsets out of order."""
-        edges = [self.start, *offsets, self.stop]
-        if edges != sorted(edges):
+class Cutter:
+    """Takes pieces off the start of some lines. With the `rest`, they are always all the lines."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.rest = lines
+
+    def up_to(self, offset: int) -> Lines:
+        """Raises ValueError for an offset outside the rest."""
+        rest = self.rest
+        if not rest.start <= offset <= rest.stop:
             raise ValueError("the offsets are out of order")
-        return [Lines(self.path, start, stop) for start, stop in pairwise(edges)]
+        self.rest = Lines(rest.path, offset, rest.stop)
+        return Lines(rest.path, rest.start, offset)
 
-    def cut_after(self, counts: Iterable[int]) -> list["Lines"]:
-        """A piece of so many lines for each count, as far as they last, and one with the rest."""
-        offsets = []
-        with self.path.open("rb", _BUFFER) as file:
-            file.seek(self.start)
-            for count in counts:
-                deque(islice(file, count), maxlen=0)
-                offsets.append(min(file.tell(), self.stop))
-        return self.cut_at(offsets)
+    def take(self, count: int) -> Lines:
+        """So many lines, or as many as are left."""
+        with self.rest.path.open("rb", _BUFFER) as file:
+            file.seek(self.rest.start)
+            deque(islice(file, count), maxlen=0)
+            return self.up_to(min(file.tell(), self.rest.stop))

@@ -6,22 +6,31 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from synthworld.core.errors import SynthWorldError
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 R = TypeVar("R")
 
 MIN_SHARDS_A_WORKER = 4
 """With fewer, starting a process costs more than it saves."""
 
 
+class Shards(Protocol[T_co]):
+    """Their number is known, though each may be made only when it is reached."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[T_co]: ...
+
+
 def ordered_map(
-    work: Callable[[T], R], shards: Sequence[T], workers: int
+    work: Callable[[T], R], shards: Shards[T], workers: int
 ) -> Generator[R, None, None]:
     """`map(work, shards)`, holding only a few results at a time.
 

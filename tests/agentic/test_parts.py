@@ -11,9 +11,12 @@ from synthworld.agentic.family import FAMILY
 from synthworld.agentic.files import cutting, loading
 from synthworld.agentic.generate import twins
 from synthworld.agentic.task import batches, scoring
+from synthworld.agentic.view.projection import project
+from synthworld.agentic.view.truth import annotate, notes
 from synthworld.core import parallel
 from synthworld.core.errors import SynthWorldError
 from synthworld.core.package import open_package
+from synthworld.core.report import Failure
 from synthworld.core.system import Options
 from tests.agentic.worlds import rows
 from tests.core.resigning import resign
@@ -93,13 +96,33 @@ def test_workers_change_nothing(stress, monkeypatch, tmp_path):
     assert TASK.score(package, trace) == expected
 
 
+def test_a_verified_package_is_explained_from_its_parts(stress, monkeypatch):
+    package, ids = open_package(stress), [row["action_event_id"] for row in rows(stress / TRUTH)]
+    chosen = ids[::23]
+    projection = project(package.public, None, ())
+    failures = [
+        Failure(id=id, kind="", field="decision", expected="", observed="", why="") for id in chosen
+    ]
+
+    def told():
+        explained = [TASK.explain(package, id) for id in chosen]
+        return explained, list(annotate(projection, package)), list(notes(package, failures))
+
+    expected = told()
+    loading.check(package)
+    forbid_the_whole(monkeypatch)
+    assert told() == expected
+    with pytest.raises(SynthWorldError, match="has no action"):
+        TASK.explain(package, "unknown")
+
+
 class Forgery:
     """A copy of the package, to edit as text."""
 
     def __init__(self, root):
         self.root, self.events = root, rows(root / EVENTS)
         package = open_package(root)
-        self.parts = cutting.cut(package.public, package.evaluator).parts
+        self.parts = list(cutting.Cuts(package.public, package.evaluator))
 
     def of_part(self, number, table="events"):
         return list(map(json.loads, self.parts[number].lines[table].read().splitlines()))

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
 
-from synthworld.agentic.files.cutting import Part
+from synthworld.agentic.files.cutting import NotInParts, Part
 from synthworld.agentic.files.loading import is_in_lines
-from synthworld.agentic.files.parts import NotInParts, map_parts
+from synthworld.agentic.files.parts import map_parts
 from synthworld.agentic.questions import QUESTIONS, rows_of
 from synthworld.agentic.world import World
 from synthworld.core.canonical import json_lines

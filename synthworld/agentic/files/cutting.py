@@ -5,10 +5,13 @@ A part is a run of organisations whose records lie together in every file, as in
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from io import BytesIO
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -16,17 +19,31 @@ import msgspec
 from synthworld.agentic.files import jsonl_layout as layout
 from synthworld.agentic.files.scenario_lines import ScenarioLines
 from synthworld.agentic.records import AuditPerformed, Event, LifecycleEvent
-from synthworld.core.lines import Lines
+from synthworld.core.lines import Cutter, Lines
 from synthworld.core.package import Tree
 from synthworld.core.records import Record
 from synthworld.core.tables import Table
 
 R = TypeVar("R", bound=Record)
 
-MIN_PART_BYTES = 1 << 20
-"""Of events. Smaller parts would cost more than they save."""
+MIN_PART_BYTES = 1 << 16
+"""Of principals. Smaller parts would cost more than they save."""
+_EVENTS = layout.EVENTS.name
 _ORGANISATION = re.compile(rb'"organisation_id":"[^"]+"')
 """Among events, only the spawning of a runtime has one. A block starts with that."""
+
+
+class NotInParts(Exception):
+    """The world must be taken whole. Whatever its parts gave so far is void."""
+
+
+@contextmanager
+def or_whole() -> Iterator[None]:
+    """A file that is not as expected is no error here. Reading it whole shows whether it is one."""
+    try:
+        yield
+    except (ValueError, RecursionError):
+        raise NotInParts from None
 
 
 @dataclass(frozen=True)
@@ -39,45 +56,61 @@ class Part:
         return self.lines[table.name].records(table.record) if table.name in self.lines else []
 
 
-@dataclass(frozen=True)
 class Cuts:
-    """Every line of the files is in exactly one part, except the audit, which ends each of them."""
+    """Every line of the files is in exactly one part, except the audit, which ends each of them.
 
-    parts: list[Part]
-    scenario: ScenarioLines
-    audit: Event
+    The long files are cut while the parts are iterated, so that work can start at once. Either
+    step raises NotInParts for a world that does not look like several parts.
+    """
+
+    @or_whole()
+    def __init__(self, public: Tree, evaluator: Tree | None = None) -> None:
+        files = {table.name: public.file(table.file) for table in layout.SNAPSHOT_LISTS}
+        self._extents = {name: _extents(Lines.of(path)) for name, path in files.items()}
+        self._runs = _runs(self._extents["principals"])
+        if len(self._runs) < 2:
+            raise ValueError("the world is one part")
+        if layout.LIFECYCLE.file in public.files:
+            files[layout.LIFECYCLE.name] = public.file(layout.LIFECYCLE.file)
+        self._answers = [table.name for table in layout.ANSWERS if evaluator]
+        if evaluator:
+            files |= {table.name: evaluator.file(table.file) for table in layout.ANSWERS}
+        self._lines = {name: Lines.of(path) for name, path in files.items()}
+        self._lines[_EVENTS], self.audit = _before_audit(public.file(layout.EVENTS.file))
+        self.scenario = ScenarioLines.of(public.file(layout.scenario_file(public)))
+
+    def __len__(self) -> int:
+        return len(self._runs)
+
+    def __iter__(self) -> Iterator[Part]:
+        files = {name: Cutter(lines) for name, lines in self._lines.items()}
+        ids = Cutter(self.scenario.ids)
+        for run in self._runs[1:]:
+            yield self._part_before(run, files, ids)
+        yield Part({name: file.rest for name, file in files.items()}, ids.rest)
+
+    @or_whole()
+    def _part_before(self, run: set[bytes], files: dict[str, Cutter], ids: Cutter) -> Part:
+        lines = {
+            name: files[name].up_to(min(extents[each][0] for each in run if each in extents))
+            for name, extents in self._extents.items()
+        }
+        events = files[_EVENTS]
+        lines[_EVENTS] = events.up_to(_first_of(run, events.rest))
+        if changes := files.get(layout.LIFECYCLE.name):
+            start = _first_event(events.rest, b"{").occurred_at
+            lines[layout.LIFECYCLE.name] = changes.up_to(_first_since(start, changes.rest))
+        action = _first_event(events.rest, b'"action_attempted"')
+        action_ids = ids.up_to(ids.rest.find(msgspec.json.encode(action.id)).start)
+        actions = action_ids.count()
+        return Part(lines | {name: files[name].take(actions) for name in self._answers}, action_ids)
 
 
-def cut(public: Tree, evaluator: Tree | None) -> Cuts:
-    """Raises ValueError or RecursionError for a world that does not look like several parts."""
-    events, audit = _before_audit(Lines.of(public.file(layout.EVENTS.file)))
-    lists = {table.name: Lines.of(public.file(table.file)) for table in layout.SNAPSHOT_LISTS}
-    extents = {name: _extents(lines) for name, lines in lists.items()}
-    runs, starts = _large_enough(_runs(extents["principals"]), _extents(events))
-    pieces = {name: lines.cut_at(_starts(runs, extents[name])) for name, lines in lists.items()}
-    pieces[layout.EVENTS.name] = events.cut_at(starts)
-    later = pieces[layout.EVENTS.name][1:]
-    if layout.LIFECYCLE.file in public.files:
-        changes = Lines.of(public.file(layout.LIFECYCLE.file))
-        times = [_first_event(piece, b"{").occurred_at for piece in later]
-        pieces[layout.LIFECYCLE.name] = changes.cut_at(_starts_by_time(changes, times))
-    scenario = ScenarioLines.of(public.file(layout.scenario_file(public)))
-    action_ids = scenario.ids.cut_at(_starts_by_action(scenario.ids, later))
-    if evaluator:
-        counts = [piece.count() for piece in action_ids[:-1]]
-        for table in layout.ANSWERS:
-            pieces[table.name] = Lines.of(evaluator.file(table.file)).cut_after(counts)
-    parts = [
-        Part({name: each[position] for name, each in pieces.items()}, ids)
-        for position, ids in enumerate(action_ids)
-    ]
-    return Cuts(parts, scenario, audit)
-
-
-def _before_audit(events: Lines) -> tuple[Lines, Event]:
-    end = events.since(max(0, events.stop - 4096)).read()
-    before, last = events.cut_at([events.stop - len(end) + end.rindex(b"\n", 0, -1) + 1])
-    [audit] = last.records(Event)
+def _before_audit(path: Path) -> tuple[Lines, Event]:
+    size = path.stat().st_size
+    end, events = Lines(path, max(0, size - 4096), size), Cutter(Lines.of(path))
+    before = events.up_to(end.start + end.read().rindex(b"\n", 0, -1) + 1)
+    [audit] = events.rest.records(Event)
     if type(audit.payload) is not AuditPerformed:
         raise ValueError("the audit is not the last event")
     return before, audit
@@ -97,52 +130,36 @@ def _extents(lines: Lines) -> _Extents:
     return found
 
 
-def _runs(extents: _Extents) -> list[list[bytes]]:
-    """The organisations in order, together where their lines are mixed."""
-    runs: list[list[bytes]] = []
+def _runs(extents: _Extents) -> list[set[bytes]]:
+    """The organisations in order, together where their lines are mixed or few."""
+    runs: list[set[bytes]] = []
     reached = -1
     for name, (first, last) in sorted(extents.items(), key=lambda item: item[1]):
         if first > reached:
-            runs.append([])
-        runs[-1].append(name)
+            runs.append(set())
+            reached = first + MIN_PART_BYTES
+        runs[-1].add(name)
         reached = max(reached, last)
     return runs
 
 
-def _starts(runs: Sequence[Sequence[bytes]], extents: _Extents) -> list[int]:
-    return [min(extents[name][0] for name in run if name in extents) for run in runs]
-
-
-def _large_enough(runs: list[list[bytes]], events: _Extents) -> tuple[list[list[bytes]], list[int]]:
-    """The runs that start a part after the first, and where their events start."""
-    chosen, starts = [], [0]
-    for run, start in zip(runs[1:], _starts(runs[1:], events), strict=True):
-        if start - starts[-1] >= MIN_PART_BYTES:
-            chosen.append(run)
-            starts.append(start)
-    if not chosen:
-        raise ValueError("the world is one part")
-    return chosen, starts[1:]
+def _first_of(run: set[bytes], events: Lines) -> int:
+    for offset, block in events.blocks():
+        for found in _ORGANISATION.finditer(block):
+            if found[0] in run:
+                return offset + block.rfind(b"\n", 0, found.start()) + 1
+    raise ValueError("these organisations have no runtime")
 
 
 def _first_event(events: Lines, holding: bytes) -> Event:
     return events.find(holding).records(Event)[0]
 
 
-def _starts_by_time(changes: Lines, times: Sequence[datetime]) -> list[int]:
+def _first_since(time: datetime, changes: Lines) -> int:
     decode = msgspec.json.Decoder(LifecycleEvent).decode
-    starts: list[int] = []
     for offset, block in changes.blocks():
-        for line in BytesIO(block):
-            now = decode(line).occurred_at
-            while len(starts) < len(times) and times[len(starts)] <= now:
-                starts.append(offset)
-            offset += len(line)
-    return starts + [changes.stop] * (len(times) - len(starts))
-
-
-def _starts_by_action(ids: Lines, parts: Sequence[Lines]) -> Iterator[int]:
-    for events in parts:
-        first = _first_event(events, b'"action_attempted"')
-        ids = ids.since(ids.find(msgspec.json.encode(first.id)).start)
-        yield ids.start
+        lines = BytesIO(block).readlines()
+        earlier = bisect_left(lines, time, key=lambda line: decode(line).occurred_at)
+        if earlier < len(lines):
+            return offset + sum(map(len, lines[:earlier]))
+    return changes.stop

@@ -1,6 +1,6 @@
 """Reading agent packages of either layout, ours or SynthWorld 0.18's, and checking their truth."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from synthworld.agentic.answers import Answers
 from synthworld.agentic.files import json_layout, jsonl_layout
-from synthworld.agentic.files.cutting import Part
-from synthworld.agentic.files.parts import NotInParts, map_parts
+from synthworld.agentic.files.cutting import Cuts, NotInParts, Part
+from synthworld.agentic.files.part_worlds import PartReader
+from synthworld.agentic.files.parts import map_parts
 from synthworld.agentic.truth.directory import InvalidWorld, require
 from synthworld.agentic.truth.replay import replay
 from synthworld.agentic.world import Benchmark, World
@@ -19,9 +20,9 @@ T = TypeVar("T")
 
 
 def load_world(public: Tree) -> World:
-    layout = json_layout if json_layout.PUBLIC_INPUT in public.files else jsonl_layout
-    world: World = layout.read_world(public)
-    return world
+    if json_layout.PUBLIC_INPUT in public.files:
+        return public.kept(json_layout.read_world)
+    return jsonl_layout.read_world(public)
 
 
 def stream_world(public: Tree) -> World:
@@ -29,9 +30,7 @@ def stream_world(public: Tree) -> World:
 
     The snapshot's lists may then only be iterated, and the scenario lists no action.
     """
-    if json_layout.PUBLIC_INPUT in public.files:
-        return json_layout.read_world(public)
-    return jsonl_layout.stream_world(public)
+    return jsonl_layout.stream_world(public) if is_in_lines(public) else load_world(public)
 
 
 def load_action_ids(public: Tree) -> tuple[str, ...]:
@@ -42,14 +41,40 @@ def load_action_ids(public: Tree) -> tuple[str, ...]:
 
 
 def load_answers(evaluator: Tree) -> Answers:
-    layout = json_layout if json_layout.TRUTH in evaluator.files else jsonl_layout
-    answers: Answers = layout.read_answers(evaluator)
-    return answers
+    if json_layout.TRUTH in evaluator.files:
+        return evaluator.kept(json_layout.read_answers)
+    return jsonl_layout.read_answers(evaluator)
 
 
 def load_benchmark(package: Package) -> Benchmark:
     evaluator = package.evaluator
     return Benchmark(load_world(package.public), load_answers(evaluator), evaluator.digest)
+
+
+class _LastCheck:
+    """What `check` found out about an open package. It is never a reason to skip a check."""
+
+    def __init__(self, package: Package) -> None:
+        self.held_in_parts = False
+
+
+def benchmarks_with(package: Package, action_ids: Collection[str]) -> Iterator[Benchmark]:
+    """The parts with these actions, if `check` has proved the parts independent. Else the whole."""
+    if not package.kept(_LastCheck).held_in_parts:
+        yield load_benchmark(package)
+        return
+    cuts, wanted = Cuts(package.public, package.evaluator), set(action_ids)
+    reader = PartReader(package.public, cuts.scenario, cuts.audit)
+    for part in cuts:
+        if found := wanted.intersection(cuts.scenario.ids_in(part.action_ids)):
+            wanted -= found
+            yield Benchmark(reader.read(part).world, _answers_in(part))
+        if not wanted:
+            return
+
+
+def _answers_in(part: Part) -> Answers:
+    return Answers(*map(part.rows, jsonl_layout.ANSWERS))
 
 
 def _placed(replayed: Iterable[T], root: Path) -> Iterator[T]:
@@ -62,7 +87,9 @@ def _placed(replayed: Iterable[T], root: Path) -> Iterator[T]:
 
 def check(package: Package) -> list[str]:
     """Replays the public events, and demands the stored truth."""
-    if not _holds_in_parts(package):
+    found = package.kept(_LastCheck)
+    found.held_in_parts = _holds_in_parts(package)
+    if not found.held_in_parts:
         benchmark = load_benchmark(package)
         _demand_truth(package.evaluator.path, benchmark.public, benchmark.evaluator)
         if benchmark.public.identity:
@@ -88,7 +115,7 @@ def _holds_in_parts(package: Package) -> bool:
 
 
 def _check_part(place: Path, world: World, part: Part) -> None:
-    _demand_truth(place, world, Answers(*map(part.rows, jsonl_layout.ANSWERS)))
+    _demand_truth(place, world, _answers_in(part))
 
 
 def _demand_truth(place: Path, world: World, answers: Answers) -> None:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from synthworld.agentic.records import Scenario, Some
-from synthworld.core.lines import Lines
+from synthworld.core.lines import Cutter, Lines
 
 
 class ScenarioLines(NamedTuple):
@@ -19,11 +19,11 @@ class ScenarioLines(NamedTuple):
     @classmethod
     def of(cls, path: Path) -> "ScenarioLines":
         """Raises ValueError unless the list's brackets end and start a line, as we write them."""
-        whole = Lines.of(path)
-        start = whole.find(b'"action_event_ids": [\n').stop
-        before, ids, after = whole.cut_at([start, whole.since(start).find(b"  ]").start])
+        file = Cutter(Lines.of(path))
+        before = file.up_to(file.rest.find(b'"action_event_ids": [\n').stop)
+        ids = file.up_to(file.rest.find(b"  ]").start)
         marker = secrets.token_hex()  # so that only the lines that were cut out can be the list
-        text = before.read() + f'"{marker}"'.encode() + after.read()
+        text = before.read() + f'"{marker}"'.encode() + file.rest.read()
         heading = msgspec.json.decode(text, type=Scenario)
         if heading.action_event_ids != (marker,):
             raise ValueError("the actions are listed elsewhere")

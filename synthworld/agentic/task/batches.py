@@ -4,21 +4,23 @@ That takes flawless JSON lines in the order of the actions. Any other trace is l
 `trace.observations`, which reads every form and words every error.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from io import BytesIO
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
-from synthworld.agentic.answers import Answers
+from synthworld.agentic.answers import Answers, Binding, Case, Truth
 from synthworld.agentic.files import jsonl_layout as layout
+from synthworld.agentic.files.cutting import NotInParts, or_whole
 from synthworld.agentic.files.loading import is_in_lines
 from synthworld.agentic.files.scenario_lines import ScenarioLines
 from synthworld.agentic.task.metrics import Scores
 from synthworld.agentic.task.trace import ObservedActionTrace
 from synthworld.core.gc_pause import uncollected
-from synthworld.core.lines import Lines
+from synthworld.core.lines import Cutter, Lines
 from synthworld.core.package import Package
 from synthworld.core.parallel import ordered_map
 from synthworld.core.progress import track
@@ -30,6 +32,21 @@ MAX_BATCH_BYTES = 1 << 26
 """Of a trace. A file that has more in so few lines is no list of rows."""
 
 
+def scores_in_batches(package: Package, trace: Path, owed: Collection[str]) -> Scores | None:
+    """None if the trace or the package must be read whole."""
+    scores = Scores(owed, package.of_peer)
+    try:
+        batches = _Batches(package, trace)
+        submission = Submission(ObservedActionTrace, package.public, trace)
+        scorer = _Scorer(submission, batches.scenario, owed, package.of_peer)
+        with closing(ordered_map(scorer, batches, package.public.workers)) as results:
+            for more in track(results, "Scoring", len(batches)):
+                scores.extend(more)
+    except NotInParts:
+        return None
+    return scores
+
+
 class _Batch(NamedTuple):
     trace: Lines
     action_ids: Lines
@@ -38,32 +55,25 @@ class _Batch(NamedTuple):
     cases: Lines
 
 
-def scores_in_batches(package: Package, trace: Path, owed: Collection[str]) -> Scores | None:
-    """None if the trace or the package must be read whole."""
-    try:
-        scenario, batches = _cut(package, trace)
-    except (ValueError, RecursionError):
-        return None
-    submission = Submission(ObservedActionTrace, package.public, trace)
-    scorer = _Scorer(submission, scenario, owed, package.of_peer)
-    scores = Scores(owed, package.of_peer)
-    with closing(ordered_map(scorer, batches, package.public.workers)) as results:
-        for more in track(results, "Scoring", len(batches)):
-            if more is None:
-                return None
-            scores.extend(more)
-    return scores
+class _Batches:
+    @or_whole()
+    def __init__(self, package: Package, trace: Path) -> None:
+        public, evaluator = package.public, package.evaluator
+        if not is_in_lines(public, evaluator) or not trace.is_file():
+            raise NotInParts
+        self.scenario = ScenarioLines.of(public.file(layout.scenario_file(public)))
+        answers = [Lines.of(evaluator.file(table.file)) for table in layout.ANSWERS]
+        self._whole = _Batch(Lines.of(trace), self.scenario.ids, *answers)
+        self._count = ceil(self.scenario.ids.count() / BATCH_ACTIONS)
 
+    def __len__(self) -> int:
+        return self._count
 
-def _cut(package: Package, trace: Path) -> tuple[ScenarioLines, list[_Batch]]:
-    public, evaluator = package.public, package.evaluator
-    if not is_in_lines(public, evaluator) or not trace.is_file():
-        raise ValueError("these are not files of lines")
-    scenario = ScenarioLines.of(public.file(layout.scenario_file(public)))
-    answers = [Lines.of(evaluator.file(table.file)) for table in layout.ANSWERS]
-    counts = [BATCH_ACTIONS] * ((scenario.ids.count() - 1) // BATCH_ACTIONS)
-    pieces = [lines.cut_after(counts) for lines in (Lines.of(trace), scenario.ids, *answers)]
-    return scenario, list(map(_Batch, *pieces))
+    def __iter__(self) -> Iterator[_Batch]:
+        files = list(map(Cutter, self._whole))
+        for _ in range(self._count - 1):
+            yield _Batch(*(file.take(BATCH_ACTIONS) for file in files))
+        yield _Batch(*(file.rest for file in files))
 
 
 @dataclass(frozen=True)
@@ -74,26 +84,18 @@ class _Scorer:
     of_peer: bool
 
     @uncollected()
-    def __call__(self, batch: _Batch) -> Scores | None:
-        try:
-            return self._scores(batch)
-        except (ValueError, RecursionError):
-            return None
-
-    def _scores(self, batch: _Batch) -> Scores:
+    @or_whole()
+    def __call__(self, batch: _Batch) -> Scores:
         if batch.trace.stop - batch.trace.start > MAX_BATCH_BYTES:
-            raise ValueError("the lines are too long")
+            raise NotInParts
+        ids = self.scenario.ids_in(batch.action_ids)
         rows = self.submission.rows_in(BytesIO(batch.trace.read()))
         answers = Answers(
-            batch.bindings.records(layout.BINDINGS.record),
-            batch.truth.records(layout.TRUTH.record),
-            batch.cases.records(layout.CASES.record),
+            batch.bindings.records(Binding), batch.truth.records(Truth), batch.cases.records(Case)
         )
         scores = Scores(self.owed, self.of_peer)
-        for id, answer, row in zip(
-            self.scenario.ids_in(batch.action_ids), answers, rows, strict=True
-        ):
+        for id, answer, row in zip(ids, answers, rows, strict=True):
             if row.event_id != id:
-                raise ValueError("the rows are in another order")
+                raise NotInParts
             scores.add(*answer, row)
         return scores

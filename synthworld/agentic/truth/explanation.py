@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from synthworld.agentic import records as r
 from synthworld.agentic.answers import Binding
-from synthworld.agentic.files.loading import load_benchmark
+from synthworld.agentic.files.loading import benchmarks_with
 from synthworld.agentic.truth.reasons import Narrator
 from synthworld.agentic.truth.rules import RULES
 from synthworld.agentic.truth.state import State
@@ -166,9 +166,10 @@ def no_such_action(package: Package, action_id: str) -> SynthWorldError:
 
 
 def explain(package: Package, action_id: str) -> list[str]:
-    benchmark = load_benchmark(package)
-    found = next((row for row in benchmark.evaluator if row[0].action_event_id == action_id), None)
-    if found is None:
+    benchmark = next(benchmarks_with(package, [action_id]), None)
+    rows = benchmark.evaluator if benchmark else ()
+    found = next((row for row in rows if row[0].action_event_id == action_id), None)
+    if benchmark is None or found is None:
         raise no_such_action(package, action_id)
     who, truth, case = found
     story = stories(benchmark.public, [action_id], [who])[action_id]

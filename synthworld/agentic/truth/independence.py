@@ -41,6 +41,8 @@ def names_in(
                 evidence.update(attempt.evidence_refs)
                 if attempt.proposed_delegation:
                     names.add(attempt.proposed_delegation.policy_version)
+                if attempt.presented_delegation_id is not UNSET:
+                    names.add(attempt.presented_delegation_id)
                 if attempt.approval_id is not UNSET:
                     names.add(attempt.approval_id)
             case r.DelegationGranted():

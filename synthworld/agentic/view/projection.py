@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import UNSET, to_builtins
 
 from synthworld.agentic import records as r
-from synthworld.agentic.files.loading import load_world
+from synthworld.agentic.files.loading import load_action_ids, load_world, stream_world
 from synthworld.agentic.view import sample
 from synthworld.agentic.world import World, has_own_rules
 from synthworld.core.package import Tree
@@ -41,7 +41,7 @@ _MADE_BY = {
 
 
 def fits(public: Tree) -> bool:
-    return sample.fits(load_world(public))
+    return sample.fits(stream_world(public).snapshot, len(load_action_ids(public)))
 
 
 def project(public: Tree, focus: str | None, include: Iterable[str]) -> Projection:

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from synthworld.agentic import records as r
 from synthworld.agentic.world import World
+from synthworld.core.package import row_count
 from synthworld.core.progress import track
 from synthworld.core.text import short
 from synthworld.explorer.graph import unknown_focus
@@ -30,15 +32,14 @@ class Part:
     """In a sample, how many delegations each agent is given in the whole world."""
 
 
-def fits(world: World) -> bool:
-    snapshot = world.snapshot
-    entities = len(snapshot.principals) + len(snapshot.agents) + len(snapshot.resources)
-    return len(world.scenario.action_event_ids) <= WHOLE_ACTIONS and entities <= WHOLE_ENTITIES
+def fits(snapshot: r.Snapshot, actions: int) -> bool:
+    entities = sum(map(row_count, (snapshot.principals, snapshot.agents, snapshot.resources)))
+    return actions <= WHOLE_ACTIONS and entities <= WHOLE_ENTITIES
 
 
 def choose(world: World, focus: str | None, include: Collection[str]) -> Part:
     total = len(world.scenario.action_event_ids)
-    if focus is None and fits(world):
+    if focus is None and fits(world.snapshot, total):
         events = list(world.events)
         return Part(events, Counter(type(event.payload) for event in events))
     sampler = _Sampler(world, focus)
@@ -90,8 +91,7 @@ class _Sampler:
         self.subject = None if focus is None else self._subject(focus)
 
     def _events(self, doing: str) -> Iterable[r.Event]:
-        long = len(self.world.scenario.action_event_ids) > 10_000
-        for event in track(self.world.events, doing) if long else self.world.events:
+        for event in track(self.world.events, doing, partial(row_count, self.world.events)):
             if type(event.payload) is r.RuntimeSpawned:
                 runtime = event.payload.runtime
                 self.agent_of[runtime.runtime_principal_id] = runtime.logical_agent_id

@@ -1,18 +1,24 @@
 """What the evaluator knows about an agent world's actions, for its pages."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from synthworld.agentic.answers import Answers, Binding, Case, Truth
-from synthworld.agentic.files.loading import load_answers, load_benchmark, load_world
+from synthworld.agentic.files.loading import (
+    benchmarks_with,
+    load_action_ids,
+    load_answers,
+    stream_world,
+)
 from synthworld.agentic.task.trace import observations
 from synthworld.agentic.truth.explanation import Story, stories
 from synthworld.agentic.truth.rules import RULES
 from synthworld.agentic.view.projection import ACTION
+from synthworld.agentic.world import World
 from synthworld.core.package import Package
 from synthworld.core.report import Failure
 from synthworld.core.rules import AND
@@ -25,11 +31,20 @@ _Row = tuple[Binding, Truth, Case]
 
 
 def annotate(projection: Projection, package: Package) -> Iterator[Annotation]:
-    benchmark = load_benchmark(package)
     ids = {node.source_id for node in projection.nodes if node.kind == ACTION}
-    rows = _rows(benchmark.evaluator, ids)
-    told = stories(benchmark.public, ids, [who for who, _, _ in rows])
+    rows: list[_Row] = []
+    told: dict[str, Story] = {}
+    for benchmark in benchmarks_with(package, ids):
+        own = _rows(benchmark.evaluator, ids)
+        rows += own
+        told |= _reasons(benchmark.public, [who for who, _, _ in own])
     return annotate_answers(projection, rows, told)
+
+
+def _reasons(world: World, bindings: Collection[Binding]) -> dict[str, Story]:
+    """The stories of these actions without their events, which would keep the world in memory."""
+    told = stories(world, [who.action_event_id for who in bindings], bindings)
+    return {id: story._replace(events=()) for id, story in told.items()}
 
 
 def _rows(answers: Answers, ids: Collection[str]) -> list[_Row]:
@@ -90,24 +105,23 @@ def companions(package: Package, ids: Collection[str]) -> list[str]:
 
 def answers(package: Package, predictions: Path, ids: Collection[str]) -> list[tuple[str, object]]:
     """A system's two decisions on each of these actions."""
-    rows = observations(
-        package.public, predictions, load_world(package.public).scenario.action_event_ids
-    )
+    rows = observations(package.public, predictions, load_action_ids(package.public))
     return [(r.event_id, (r.decision, r.decision_at_audit)) for r in rows if r.event_id in ids]
 
 
 def notes(package: Package, failures: Collection[Failure]) -> Iterator[Note]:
-    benchmark = load_benchmark(package)
-    world, ids = benchmark.public, {failure.id for failure in failures}
-    lists = world.snapshot.principals, world.snapshot.agents, world.snapshot.resources
-    records: list[Any] = [record for each in lists for record in each]
+    snapshot, ids = stream_world(package.public).snapshot, {failure.id for failure in failures}
+    records: Iterable[Any] = chain(snapshot.principals, snapshot.agents, snapshot.resources)
     names = {record.id: record.display_name for record in records}
-    bindings = {who.action_event_id: who for who, _, _ in _rows(benchmark.evaluator, ids)}
-    titles = {}
-    for event in islice((each for each in world.actions() if each.id in ids), len(bindings)):
-        agent, asked = names[bindings[event.id].logical_agent_id], event.attempt
-        titles[event.id] = f"{agent} asks to {words(asked.action)}: {names[asked.resource_id]}"
-    told = stories(world, titles, bindings.values())
+    titles: dict[str, str] = {}
+    told: dict[str, Story] = {}
+    for benchmark in benchmarks_with(package, ids):
+        world = benchmark.public
+        bindings = {who.action_event_id: who for who, _, _ in _rows(benchmark.evaluator, ids)}
+        for event in islice((each for each in world.actions() if each.id in ids), len(bindings)):
+            agent, asked = names[bindings[event.id].logical_agent_id], event.attempt
+            titles[event.id] = f"{agent} asks to {words(asked.action)}: {names[asked.resource_id]}"
+        told |= _reasons(world, bindings.values())
 
     def named(value: object) -> object:
         if isinstance(value, list | tuple):
