@@ -2,15 +2,19 @@
 
 import json
 import shutil
+from functools import reduce
 from io import BytesIO
 
+import msgspec
 import pytest
 
 from synthworld import api
 from synthworld.agentic.family import FAMILY
 from synthworld.agentic.files import cutting, loading
 from synthworld.agentic.generate import twins
+from synthworld.agentic.records import Event
 from synthworld.agentic.task import batches, scoring
+from synthworld.agentic.truth.independence import names_in
 from synthworld.agentic.view.projection import project
 from synthworld.agentic.view.truth import annotate, notes
 from synthworld.core import parallel
@@ -191,6 +195,17 @@ def starts_at_the_end_of_the_part_before(f):
     f.edit(EVENTS, last["event_index"] - 1, lambda event: event.update(occurred_at=at))
 
 
+def audits_early(f):
+    action = next(each for each in f.of_part(0)[::-1] if "attempt" in each["payload"])
+    audit = {"payload": f.events[-1]["payload"]}
+    f.edit(EVENTS, action["event_index"] - 1, lambda event: event.update(audit))
+
+
+def jumps_ahead_in_time(f):
+    line = f.of_part(0)[-2]["event_index"] - 1
+    f.edit(EVENTS, line, lambda event: event.update(occurred_at=f.events[-1]["occurred_at"]))
+
+
 def drops_a_comma_between_parts(f):
     last = f.of_part(0, "cases")[-1]["action_event_id"]
     f.replace(f'"{last}",', f'"{last}"', SCENARIO)
@@ -232,6 +247,8 @@ FORGERIES = {
             retires_an_earlier_policy,
             discards_earlier_evidence,
             starts_at_the_end_of_the_part_before,
+            audits_early,
+            jumps_ahead_in_time,
             drops_a_comma_between_parts,
             lists_the_actions_again,
             has_a_further_truth,
@@ -262,6 +279,25 @@ def test_an_approval_that_another_part_gives_is_found(stress, tmp_path):
     package = open_package(forgery.root)
     with pytest.raises(SynthWorldError, match="is not what replay gives"):
         loading.check(package)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(f"{kind}.id" for kind in ("runtime", "credential", "delegation", "approval")),
+        "delegation.policy_version",
+        "attempt.policy_version",
+        "attempt.presented_delegation_id",
+        "attempt.proposed_delegation.policy_version",
+    ],
+)
+def test_a_name_counts_without_evidence_about_it(stress, path):
+    *outer, field = path.split(".")
+    for event in rows(stress / EVENTS):
+        if record := reduce(lambda found, key: found and found.get(key), outer, event["payload"]):
+            record[field] = "the name"
+            break
+    assert "the name" in names_in((), [msgspec.convert(event, Event)], ())
 
 
 TRACES = {

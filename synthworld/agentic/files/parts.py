@@ -39,7 +39,6 @@ def map_parts(
             repeats.add(done.names)
             yield done.result
         events.follow(_ends([cuts.audit], "event_index"))
-        repeats.add([cuts.audit.id])
         if repeats.suspected():
             raise NotInParts
 

@@ -75,6 +75,7 @@ _EXCESS = _of_decisions(
 )
 _BY_FIELD = {measure.fields[0]: measure for measure in (*_MATCHES, _AUDIT)}
 _WORST_FIRST = tuple(dict.fromkeys([*DECISIONS, *_BY_FIELD]))
+_UNMARKED: dict[str, Mark] = dict.fromkeys(_WORST_FIRST)
 
 
 def _expected(who: Binding, truth: Truth) -> dict[str, object]:
@@ -116,10 +117,10 @@ class Scores:
 
     def add(self, who: Binding, truth: Truth, case: Case, row: ObservedActionTrace) -> None:
         given, expected = vars(row), _expected(who, truth)
-        marks: dict[str, Mark] = dict.fromkeys(_WORST_FIRST)
+        marks = _UNMARKED.copy()
         for field, value in expected.items():
-            if given[field] is not None:
-                marks[field] = given[field] == value
+            if (answer := given[field]) is not None:
+                marks[field] = answer == value
         required = set(truth.required_evidence_refs)
         submitted = None if row.evidence_refs is None else set(row.evidence_refs)
         self._evidence.add(required, submitted)

@@ -22,8 +22,8 @@ def names_in(
     events: Iterable[r.Event],
     changes: Iterable[r.LifecycleEvent],
 ) -> set[str]:
-    """What a stretch makes, the organisations, policies and evidence that it touches, and what it
-    may look up in vain.
+    """What a stretch makes or retains, the organisations and policies that it touches, and what it
+    may look up in vain. It is given only the initial evidence that is about these names.
     """
     names: set[str] = set()
     evidence: set[str] = set()
@@ -38,7 +38,6 @@ def names_in(
             case r.ActionAttempted():
                 attempt = payload.attempt
                 names.add(attempt.policy_version)
-                evidence.update(attempt.evidence_refs)
                 if attempt.proposed_delegation:
                     names.add(attempt.proposed_delegation.policy_version)
                 if attempt.presented_delegation_id is not UNSET:
@@ -54,8 +53,6 @@ def names_in(
                 names.add(payload.runtime.id)
             case r.ApprovalGiven():
                 names.add(payload.approval.id)
-            case r.EvidenceDiscarded():
-                evidence.update(payload.evidence_refs)
     for change in changes:
         if isinstance(change.payload, r.PolicyActivated):
             names |= {change.payload.previous_policy_version, change.payload.policy_version}
