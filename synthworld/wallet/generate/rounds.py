@@ -1,5 +1,6 @@
 """A package is made in rounds. Each has people of its own, and one pair of twins of each recipe."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
@@ -79,6 +80,7 @@ class _Round:
 
 
 def _files(streams: Streams, rules: set[str], number: int) -> list[bytes]:
+    gc.collect(0)  # the last round's drafts form cycles, and a build pauses the collector
     made = _Round(streams, rules, number)
     return made.lines(PRESENTING, Draft) + made.lines(request_recipes.RECIPES, Asking)
 
