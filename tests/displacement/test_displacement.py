@@ -1,5 +1,5 @@
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -97,6 +97,7 @@ def test_every_rule_has_twins_and_every_district_verifies(package):
             {"match_accuracy", "false_reunion_rate", "no_match_accuracy"},
         ),
         ("no_match", None, None, {"match_accuracy", "false_reunion_rate", "no_match_accuracy"}),
+        ("no_match", " ", None, {"match_accuracy", "false_reunion_rate", "no_match_accuracy"}),
     ],
 )
 def test_each_mistake_is_counted_apart(package, outcome, answer, kind, spoiled):
@@ -129,6 +130,20 @@ def test_an_unknown_registration_is_refused_with_its_line(package):
 def test_merged_households_strangers_and_misses_are_counted_apart(package, label, rates):
     report = clustered(package, label)
     assert {name for name in short_of_best(report) if name.endswith("_rate")} == rates
+
+
+def test_a_split_person_counts_among_those_with_several_registrations(package):
+    rows = list(records.IDENTITIES.rows(package))
+    sizes = Counter((row.district, row.person) for row in rows)
+    person = next(person for person, size in sizes.items() if size == 2)
+    one, other = (row.registration_id for row in rows if (row.district, row.person) == person)
+    report = clustered(package, lambda row: (row.district, row.person, row.registration_id == one))
+    missed = report.metric("missed_duplicate_rate")
+    assert (missed.numerator, missed.support) == (2, sum(n for n in sizes.values() if n > 1))
+    assert {(each.id, each.expected, each.observed) for each in report.failures} == {
+        (one, f"with {other}", f"apart from {other}"),
+        (other, f"with {one}", f"apart from {one}"),
+    }
 
 
 @given(st.integers(1, 400))

@@ -39,10 +39,10 @@ SHARES = (
 )
 
 
-def _plain(written: str) -> str:
+def _plain(written: str) -> str | None:
     """`No match` and `cannot-tell` are as good as `no_match` and `cannot_tell`."""
     code = "_".join(written.lower().replace("-", " ").split())
-    return code if code in (NO_MATCH, CANNOT_TELL) else plain_id(written)
+    return code if code in (NO_MATCH, CANNOT_TELL) else plain_id(written) or None
 
 
 class Match(PredictionRow):
