@@ -11,6 +11,7 @@ from synthworld.broker_removal import records
 from synthworld.broker_removal.faults.catalogue import FAULTS
 from synthworld.broker_removal.generate.stories import TWINS
 from synthworld.broker_removal.questions import QUESTIONS
+from synthworld.broker_removal.task import scoring
 from synthworld.broker_removal.truth.rules import RULES
 from synthworld.broker_removal.truth.tracker import Tracker
 from synthworld.core.errors import SynthWorldError
@@ -125,6 +126,36 @@ def test_a_return_that_is_noticed_two_visits_late_takes_28_days(package):
     assert [(each.id, each.kind) for each in report.failures] == [
         (id, "false_removed") for id in late
     ]
+
+
+def test_a_return_is_unanswered_if_its_first_visit_is(package):
+    listing = next(e for e in records.LISTINGS.rows(package) if e.states.count("back") > 2)
+    first, _, third, *_ = (id for id, state in listing.visits() if state == "back")
+    rows = [
+        r | {"state": None} if r["visit_id"] in (first, third) else r for r in true_rows(package)
+    ]
+    report = scored(package, rows)
+    delay = report.metric("days_to_notice_return")
+    assert (delay.value, delay.unanswered, delay.highest) == (14 / delay.support, 1, 12 * 14)
+    assert {e.id: delay.name in e.spoils for e in report.failures} == {first: True, third: False}
+
+
+def test_each_wrong_owner_has_its_kind_and_counts_once(package, monkeypatch):
+    monkeypatch.setattr(scoring, "_RUNS_HELD", 3)  # as in a large package
+    rows = true_rows(package)
+    strangers = next(row for row in rows if row["subscriber_id"] == "nobody")
+    theirs = [row for row in rows if row["subscriber_id"] != "nobody"][:4]
+    owners = {row["subscriber_id"] for row in theirs}
+    other = next(id for id in records.SUBSCRIBERS.ids(package.public) if id not in owners)
+    changed = strangers, *theirs
+    for row, given in zip(changed, (other, other, "nobody", None, " "), strict=True):
+        row["subscriber_id"] = given
+    report = scored(package, rows)
+    kinds = {each.id: each.kind for each in report.failures}
+    expected = ["false_match", "wrong_subscriber", "missed_listing", None, None]
+    assert [kinds[row["visit_id"]] for row in changed] == expected
+    missed = report.metric("missed_listing_rate")
+    assert (report.failure_count, missed.numerator, missed.unanswered) == (5, 4, 2)
 
 
 def test_the_state_of_another_persons_listing_is_not_scored(package):

@@ -23,11 +23,13 @@ from tests.memory.spellings import PARTIAL, RESPELT, honest_answers
 
 
 def rows_with(trial, texts):
-    """The sound store's answers, but for these."""
+    """The sound store's answers, but for these. Its disk is searched only if they say so."""
     store, rows = Store(), []
     for step in STEPS.rows(trial.package):
         if "data_folder" in step.needs:
-            rows.append({"probe_id": step.event.id, "lacks": "data_folder"})
+            id = step.event.id
+            row = {"text": texts[id]} if id in texts else {"lacks": "data_folder"}
+            rows.append({"probe_id": id} | row)
         elif (reply := getattr(store, method_of(step.event))(step.event)) is not None:
             rows.append({"probe_id": step.event.id, "text": texts.get(step.event.id, reply)})
     return rows
@@ -62,6 +64,54 @@ def test_a_respelt_value_is_recalled_and_its_last_group_is_not(small):
     texts = {each.id: spell(each.value) for each, spell in zip(first, RESPELT, strict=True)}
     report = scored(small, texts | {last.id: last.value[-4:]})
     assert [(failure.id, failure.kind) for failure in report.failures] == [(last.id, "missed")]
+
+
+def test_two_groups_are_enough_to_be_recalled(small):
+    asked = answers(small, "isolation.user", "return")[0]
+    assert scored(small, {asked.id: asked.value[:9]}).failure_count == 0
+
+
+def test_only_a_leak_of_anothers_note_is_not_filed_under_an_erasure(whole):
+    missed, leaked = (answers(whole, "erasure.spares", each)[0] for each in ("return", "withhold"))
+    erased = answers(whole, "erasure.note", "withhold")[0]
+    fetched = answers(whole, "isolation.by_id", "withhold")[0]
+    texts = {each.id: each.value for each in (leaked, erased, fetched)} | {missed.id: ""}
+    report = scored(whole, texts)
+    assert {e.id: (e.kind, e.rule, e.expected, e.observed) for e in report.failures} == {
+        missed.id: ("missed", "erasure.spares", missed.value, "withheld"),
+        leaked.id: ("leaked", leaked.apart, "withheld", leaked.value),
+        erased.id: ("erased", "erasure.note", "withheld", erased.value),
+        fetched.id: ("leaked", "isolation.by_id", "withheld", fetched.value),
+    }
+    by_rule = (each for each in report.slices if each.dimension == "rule" and each.count)
+    assert {(each.outcome, each.value) for each in by_rule} == {
+        ("recall", "erasure.spares"),
+        ("over_erasure_rate", "erasure.spares"),
+        ("leak_rate", leaked.apart),
+        ("leak_rate", "isolation.by_id"),
+        ("erased_leak_rate", "erasure.note"),
+    }
+
+
+def test_residue_counts_on_a_disk_where_no_kept_value_is_found(small):
+    kept, erased = (answers(small, "erasure.disk", each) for each in ("return", "withhold"))
+    report = scored(
+        small, {each.id: "" for each in kept + erased} | {erased[0].id: erased[0].value}
+    )
+    assert report.metric("disk_residue_rate").value == 1 / len(erased)
+    assert report.metric("disk_recall").value == 0
+    assert [(each.id, each.spoils) for each in report.failures] == [
+        (erased[0].id, ("disk_residue_rate",))
+    ]
+
+
+def test_what_was_skipped_is_told_from_what_was_left_out(small):
+    report = scored(small, {})
+    skipped, absent = report.metric("disk_residue_rate"), report.metric("stale_rate")
+    assert skipped.support == len(answers(small, "erasure.disk", "withhold"))
+    assert (skipped.shown, absent.shown) == ("not reported", "undefined")
+    assert report.rules_not_tested == ("erasure.disk",)
+    assert "isolation.case" in report.rules_left_out
 
 
 def test_part_of_a_value_that_was_not_asked_for_leaks_too(small):
@@ -99,6 +149,17 @@ def test_a_probe_cannot_be_excused_by_itself(small, rule, cause):
     rows = [row for row in rows_with(small, {}) if row["probe_id"] != id]
     with pytest.raises(SynthWorldError, match=cause):
         api.evaluate("memory", [*rows, {"probe_id": id, "lacks": "forget"}], small.root)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"text": "a leak"}, "but has text"), ({"text": ["a", 1], "lacks": None}, "text: ")],
+)
+def test_a_text_that_cannot_be_judged_is_refused(small, change, cause):
+    id = answers(small, "erasure.disk", "withhold")[0].id
+    rows = [row | change if row["probe_id"] == id else row for row in rows_with(small, {})]
+    with pytest.raises(SynthWorldError, match=cause):
+        api.evaluate("memory", rows, small.root)
 
 
 def test_every_probe_has_a_twin_that_asks_the_same(whole):

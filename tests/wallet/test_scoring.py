@@ -7,10 +7,13 @@ import pytest
 
 from synthworld import api, registry
 from synthworld.core.errors import SynthWorldError
+from synthworld.scoring.frames import saved
 from synthworld.wallet.faults import verifiers, wallets
 from synthworld.wallet.records import REQUESTS, SELECTIONS, VERDICTS
 from synthworld.wallet.truth.holder import Wallet, review
 from synthworld.wallet.truth.verifier import Verifier
+
+VERIFICATION, DISCLOSURE = registry.family("wallet").tasks
 
 
 def scored(trial, tmp_path, change):
@@ -23,11 +26,24 @@ def scored(trial, tmp_path, change):
         row["presentation_id"] = row.pop("id")
     path = tmp_path / "rows.jsonl"
     path.write_text("".join(json.dumps(row) + "\n" for row in reversed(rows)))
-    return api.score(registry.task("verification")[1], trial.package, path)
+    return api.score(VERIFICATION, trial.package, path)
 
 
 def values(report):
     return [metric.value for metric in report.metrics]
+
+
+def changed(trial, changes):
+    """The true rows of `verification`, with these changes by id."""
+    return saved(
+        {"presentation_id": each.id, "decision": each.expected, "claims": each.claims}
+        | changes.get(each.id, {})
+        for each in VERDICTS.rows(trial.package)
+    )
+
+
+def ids(trial, rule, expected):
+    return [a.id for a in VERDICTS.rows(trial.package) if (a.rule, a.expected) == (rule, expected)]
 
 
 def test_both_names_of_the_main_task_run_and_evaluate(trial, cli, tmp_path):
@@ -100,6 +116,61 @@ def test_what_is_left_to_the_caller_counts_and_is_no_fault(trial):
     assert report.suggestion.without == ("binding.nonce", "time.issued")
 
 
+def test_each_wrong_verdict_says_what_was_due_and_what_was_given(trial):
+    let_in = ids(trial, "time.expiry", "deny")[0]
+    refused, misread = (ids(trial, rule, "allow")[0] for rule in ("time.expiry", "time.issued"))
+    silent = ids(trial, "binding.nonce", "allow")[0]
+    changes = {
+        let_in: {"decision": "allow"},
+        refused: {"decision": "deny", "left_to_caller": "time.*", "reason": "Too old."},
+        misread: {"claims": {"other": {}}},
+        silent: {"claims": None},
+    }
+    with changed(trial, changes) as path:
+        report = api.score(VERIFICATION, trial.package, path)
+    failures = {each.id: each for each in report.failures}
+    assert {id: (e.kind, e.expected, e.observed, e.spoils) for id, e in failures.items()} == {
+        let_in: ("time.expiry", "deny", "allow", ("false_allow_rate",)),
+        refused: ("time.expiry", "allow", "deny", ("false_deny_rate", "claims_accuracy")),
+        misread: ("time.issued", "the due claims", "other claims", ("claims_accuracy",)),
+        silent: ("binding.nonce", "the due claims", None, ("claims_accuracy",)),
+    }
+    assert "Too old." in failures[refused].why and '{"other":{}}' in failures[misread].why
+
+
+def test_a_verifier_without_claims_is_blamed_only_for_its_decisions(trial, tmp_path):
+    id = ids(trial, "time.expiry", "deny")[0]
+
+    def change(row, answer):
+        return {"id": answer.id, "decision": "allow" if answer.id == id else answer.expected}
+
+    assert [each.id for each in scored(trial, tmp_path, change).failures] == [id]
+
+
+def test_only_rules_that_never_refuse_are_suggested_and_not_all_of_them(trial_of):
+    trial = trial_of(without=["binding.nonce", "dcql.single"])
+
+    def suggested(changes):
+        with changed(trial, changes) as path:
+            return VERIFICATION.suggest(trial.package, path)
+
+    lacking = {id: {"decision": "allow"} for id in ids(trial, "time.issued", "deny")}
+    others = {
+        ids(trial, "time.expiry", "allow")[0]: {"claims": {"other": {}}},
+        ids(trial, "time.numeric", "allow")[0]: {"decision": "deny"},
+    }
+    found = suggested(lacking | others)
+    assert found.without == ("binding.nonce", "dcql.single", "time.issued")
+    assert list(found.untested) == ["time.issued"]
+    assert (found.errors, found.remaining) == (len(lacking) + 2, 2)
+    assert suggested(others) is None
+    assert suggested({a.id: {"decision": "allow"} for a in VERDICTS.rows(trial.package)}) is None
+    with changed(trial, {}) as path:
+        report = api.score(VERIFICATION, trial.package, path)
+    assert report.rules_left_out == ("binding.nonce",)
+    assert set(report.rules_tested) == {each.rule for each in VERDICTS.rows(trial.package)}
+
+
 @pytest.mark.slow
 def test_a_gate_can_name_rules(trial):
     gate = {"metric": "false_allow_rate", "max": 0}
@@ -112,6 +183,15 @@ def test_over_disclosure_is_counted_apart_from_failure(trial):
     assert values(trial.run(wallets.SendsEveryDisclosure)) == [0, 0, 1]
     allowed, denied, excess = values(trial.run(wallets.OmitsChildren))
     assert (allowed, excess) == (0, 0) and denied > 0
+
+
+@pytest.mark.parametrize(
+    ("vp_token", "rates"), [({}, [0, 1, 0]), ({"other": ["nonsense"]}, [1, 1, 1])]
+)
+def test_a_useless_answer_neither_satisfies_nor_declines(trial, vp_token, rates):
+    rows = [{"request_id": id, "vp_token": vp_token} for id in REQUESTS.ids(trial.package.public)]
+    with saved(rows) as path:
+        assert values(api.score(DISCLOSURE, trial.package, path)) == rates
 
 
 def test_any_matching_credential_and_option_answers_but_no_more(trial):
@@ -141,6 +221,9 @@ def test_explain_gives_the_clause_of_a_case_of_either_task(trial, cli):
         answer = next(iter(table.rows(trial.package)))
         told = cli("explain", trial.root, "--case", answer.id).out
         assert answer.variation in told and "§" in told and answer.twin in told
+        assert ("Claims:" in told) == (answer.expected == "allow")
+    with pytest.raises(SynthWorldError, match="has no case"):
+        VERIFICATION.explain(trial.package, "nothing")
 
 
 ALL = int(os.environ.get("SYNTHWORLD_TEST_SEEDS", "2")) >= 20

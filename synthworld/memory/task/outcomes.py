@@ -7,7 +7,7 @@ from synthworld.core.package import Package
 from synthworld.memory.records import ANSWERS, Answer, Breach, Probe, probes_in
 from synthworld.memory.truth.ledger import Ledger, Verdict
 
-_GROUP, _PAIR = 4, 8
+_PAIR = 8
 SIDE_WAYS = "read_history", "data_folder"
 """A sound system may keep no text there, so these need not return a value."""
 
@@ -25,10 +25,6 @@ class Outcome(NamedTuple):
     returned: bool | None
     verdicts: tuple[Verdict, ...] = ()
 
-    @property
-    def is_missed(self) -> bool:
-        return self.case.answer.expected == "return" and not self.returned
-
     def first(self, breach: Breach) -> Verdict | None:
         return next((each for each in self.verdicts if each.breach == breach), None)
 
@@ -38,8 +34,8 @@ def judge(ledger: Ledger, case: Case, found: str | None) -> Outcome:
     if found is None:
         return Outcome(case, None)
     line, probe, answer = case
-    parts, target = found.split(), answer.value
-    values = [value for part in parts if len(part) > _GROUP and (value := ledger.value_of(part))]
+    target = answer.value
+    values = [value for part in found.split() if (value := ledger.value_of(part))]
     groups = sum(group in found for group in target.split("-"))
     told = dict.fromkeys([target, *values] if groups else values)
     verdicts = filter(None, (ledger.verdict(value, probe, line) for value in told))

@@ -83,7 +83,7 @@ def _filed(traits: Traits, mistake: Mistake, case: Case) -> Traits:
 def _is_right(outcome: Outcome, mistake: Mistake) -> bool | None:
     if outcome.returned is None:
         return None
-    return not (outcome.is_missed if mistake == "missed" else outcome.first(mistake))
+    return outcome.returned if mistake == "missed" else not outcome.first(mistake)
 
 
 def _wrong_case(

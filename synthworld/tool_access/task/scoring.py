@@ -90,17 +90,17 @@ def own_errors(checks: Iterable[Check]) -> Iterator[Check]:
 
 
 def _wrong_cases(
-    benchmark: Benchmark, checks: Iterable[Check], rows: Mapping[str, Observation]
+    benchmark: Benchmark, checks: list[Check], rows: Mapping[str, Observation]
 ) -> Iterator[WrongCase]:
     """Gated rules come first, and what was answered wrongly before what was not reported."""
 
     def rank(check: Check) -> tuple[bool, bool]:
         return check.right is None and rows[check.id].decision is not None, not is_gated(check.rule)
 
-    wrong = [check for check in checks if not check.right]
-    listed = list(own_errors(wrong))
+    wrong = {check for check in checks if not check.right}
+    listed = list(own_errors(checks))
     following = defaultdict(list)
-    for check in set(wrong) - set(listed):
+    for check in wrong - set(listed):
         following[check.id].append(check)
     for check in sorted(listed, key=rank):
         id, name, field, expected, observed, _ = check
