@@ -67,7 +67,7 @@ def verify_package(
     workers: int = 1,
 ) -> Package:
     """Derives the truth again and, if it is cheap or `regenerate` is set, the whole package."""
-    package = package.with_workers(workers)
+    package = package.afresh(workers)  # so that nothing read earlier can stand in for a file
     checks = [*package.checks, *family.check(package)]
     obstacle = _obstacle_to_regenerating(family, package, key)
     if regenerate and obstacle:

@@ -121,8 +121,11 @@ class Package:
         found: T = kept[read][1]
         return found
 
-    def with_workers(self, workers: int) -> "Package":
-        public, evaluator = self.public.with_workers(workers), self.evaluator.with_workers(workers)
+    def afresh(self, workers: int) -> "Package":
+        """The same package with nothing kept, and with these `workers`."""
+        public, evaluator = (
+            replace(tree, workers=workers) for tree in (self.public, self.evaluator)
+        )
         return replace(self, public=public, evaluator=evaluator)
 
     @property

@@ -94,7 +94,7 @@ def test_workers_change_nothing(stress, monkeypatch, tmp_path):
     assert expected.failure_count
     forbid_the_whole(monkeypatch)
     monkeypatch.setattr(parallel, "MIN_SHARDS_A_WORKER", 1)
-    package = package.with_workers(2)
+    package = package.afresh(2)
     assert loading.check(package) == ["replay"]
     assert trace_of(package, "rebac") == trace.read_bytes()
     assert TASK.score(package, trace) == expected
@@ -324,3 +324,11 @@ def test_any_trace_is_scored_as_it_would_be_whole(stress, tmp_path, change):
             return str(error)
 
     assert scored() == whole(scored)
+
+
+def test_verifying_an_open_package_reads_its_files_again(smoke, tmp_path):
+    package = api.verify(shutil.copytree(smoke, tmp_path / "package"))
+    path = package.evaluator.file("truth.json")
+    path.write_bytes(path.read_bytes().replace(b'"read_recorded"', b'"none"'))
+    with pytest.raises(SynthWorldError, match="is not what replay gives"):
+        api.verify(package)
