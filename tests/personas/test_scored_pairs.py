@@ -81,9 +81,10 @@ def test_every_form_scores_alike(package, frame, tmp_path):
     ("row", "cause"),
     [
         ("{a},stranger,0.5", "record 'stranger' is not in this benchmark"),
+        ("stranger,{a},0.5", "record 'stranger' is not in this benchmark"),
         ("{b},{a},0.5", "is given twice, also on line 2"),
         ("{c},{c},0.5", "is paired with itself"),
-        ("{a},{c},12.7", "less than or equal to 1"),
+        ("{a},{c},1.1", "less than or equal to 1"),
         ("{a},{c},-0.1", "greater than or equal to 0"),
         ("{a},{c},nan", "match_probability"),
         ("{a},{c},true", "match_probability"),
@@ -97,6 +98,24 @@ def test_a_bad_pair_is_refused_with_its_line(row, cause, package, tmp_path):
     assert issue.line == 3 and cause in issue.message
     with pytest.raises(SynthWorldError, match="line 3"):
         api.score(TASK, package, tmp_path / "p.csv")
+
+
+@pytest.mark.usefixtures("reading")
+@pytest.mark.parametrize(
+    ("rows", "cause"), [(["00"], "is paired with itself"), (["03", "12", "03"], "is given twice")]
+)
+def test_a_bad_pair_is_refused_whatever_the_other_rows(rows, cause, package, tmp_path):
+    records = list(entities(package))
+    lines = (f"{records[int(one)]},{records[int(other)]},0.5\n" for one, other in rows)
+    (tmp_path / "p.csv").write_text(HEADER + "".join(lines))
+    [issue] = TASK.validate(package.public, tmp_path / "p.csv").issues
+    assert cause in issue.message
+
+
+def test_two_strangers_are_not_one_record_paired_with_itself(package, tmp_path):
+    (tmp_path / "p.csv").write_text(f"{HEADER}one,other,0.9\n")
+    issues = TASK.validate(package.public, tmp_path / "p.csv").issues
+    assert issues and all("is not in this benchmark" in each.message for each in issues)
 
 
 @pytest.mark.usefixtures("reading")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from synthworld.scoring.clusters import Overlap
 from tests.personas.worked.support import (
     Benchmark,
     failures,
@@ -69,7 +70,8 @@ def test_slices_sum_the_cases_of_a_pack_and_count_noisy_records_left_alone(tmp_p
     noise = {"a": ["typo"], "c": ["typo", "ocr"], "d": ["stale"], "g": ["initial"]}
     for each in benchmark.answers["record_memberships"]:
         each["noise"] = noise.get(each["record_id"], [])
-    assert slices(benchmark.score(SAID)) == [
+    report = benchmark.score(SAID)
+    assert slices(report) == [
         ("adversarial_pack", "twins", "false_merge", 2 + 1, 6 + 3),
         ("adversarial_pack", "twins", "false_split", 2, 4),
         ("adversarial_pack", "maiden_name", "false_merge", 0, 2),
@@ -78,6 +80,21 @@ def test_slices_sum_the_cases_of_a_pack_and_count_noisy_records_left_alone(tmp_p
         ("noise", "stale", "isolated", 0, 1),
         ("noise", "typo", "isolated", 1, 2),
     ]
+    assert [[value for _, value in each.within] for each in report.failures] == [
+        ["twins"],
+        ["twins", "maiden_name", "ocr", "typo", "isolated"],
+    ]
+
+
+def test_each_person_counts_the_same():
+    """As above, with a second record of the last person. Only the last two clusters are exact."""
+    said, true = (dict(zip("abcdefghi", each, strict=True)) for each in ("112222344", "xxxyyyzww"))
+    precision, recall = (3 / 4 + 3 / 4 + 1 + 1) / 4, (5 / 9 + 1 + 1 + 1) / 4
+    found = Overlap.of(said, true).by_person()
+    assert [each.value for each in found] == pytest.approx(
+        [2 / 4, 2 / 4, 2 / 4, precision, recall, 2 / (1 / precision + 1 / recall)]
+    )
+    assert {(each.support, each.highest) for each in found} == {(4, 1)}
 
 
 def test_a_person_of_two_records_can_be_cut_in_two(tmp_path):
