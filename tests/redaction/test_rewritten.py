@@ -118,10 +118,10 @@ CALL = "Please ring {Owen Blackwell} on {phone:+1-856-555-0162} or tell {Owen} a
         ("Ask {Will} now, we Will go", "Ask [NAME] now, go we Will", []),
         ("Ask {Will} to Will go now", "Ask [NAME] to now so Will go", []),
         ("At {postcode:1234} now.", "Somewhere 1234", [0]),
-        ("She is {age:42}, on {phone:555-0162}.", "She is 57, on 42-7799.", []),
+        ("She is {age:42} on {phone:555-0162}.", "She is 57 on 42 7799.", []),
         ("Send it to {postcode:0000} by the post.", "0000: Send it to [CODE] by the post.", [0]),
         ("Ask {Xxx} to come and see us.", "(Xxx) Ask [NAME] to come and see us.", [0]),
-        ("Ask {X. X.} to come and see us.", "X. X. Ask [NAME] to come and see us.", [0]),
+        ("We all ask {X. X.} to come along.", "X. X. We all ask [NAME] to come along.", [0]),
         ("Das ist {Owen}s Auto.", "Das ist [NAME]s Auto in Owenfield.", []),
         ("Ask {Amy} now, tell {Amy} soon.", "Somebody else, tell AMY soon.", [0, 1]),
         (
@@ -147,6 +147,7 @@ CALL = "Please ring {Owen Blackwell} on {phone:+1-856-555-0162} or tell {Owen} a
             "We ask Tom Day now, or Ben Fry soon.",
             [],
         ),
+        ("Ask {Will} now, he will see us, {Amy}", "Somebody else, see us, [NAME] he will", []),
     ],
 )
 def test_what_leaks(marked, output, leaks):
@@ -375,6 +376,8 @@ def test_pieces_are_found_all_over_a_long_text_of_which_little_is_left(monkeypat
 def test_a_rewriting_far_into_the_text_may_hold_any_mention():
     text, spans = parsed("So " * 30 + "ask {Amy} now, tell {Amy} soon.")
     assert judged(text, spans, "So " * 30 + "somebody else, tell Amy soon.")[0] == [0, 1]
+    text, spans = parsed("So " * 30 + "{Amy}, now tell {Amy} soon.")
+    assert judged(text, spans, "Somebody else, tell Amy soon.")[0] == [0, 1]
 
 
 @pytest.mark.parametrize("line", ["we ask {Amy} to come. ", "we ask {Blackwell}. "])
