@@ -96,6 +96,7 @@ def _run(words, variables, errors, stop, moment, room, within, moments):
         loopback.read_hub_settings()
     sys.argv[1:], sys.dont_write_bytecode = words, True
     if room:
+        os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # a child would leave files that are cut short
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     sys.addaudithook(count)
     cli.main()

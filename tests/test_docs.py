@@ -13,6 +13,7 @@ import pytest
 
 from synthworld.agentic.truth.rules import RULES
 from synthworld.worlds.organisation import rulebook
+from synthworld_assets.exports import read_lock
 
 CHECKOUT = Path(__file__).parent.parent
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
@@ -71,3 +72,10 @@ def test_every_enterprise_rule_is_listed():
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_results_are_of_the_present_goldens():
+    page = (CHECKOUT / "docs/results.md").read_text(encoding="utf-8")
+    shown = set(re.findall(r"`([0-9a-f]{8})`", page))
+    frozen = {each.public_sha256[:8] for each in read_lock().goldens if not each.retired}
+    assert shown and shown <= frozen, "run `make results`"

@@ -117,7 +117,7 @@ def main() -> None:
         for family in registry.families():
             if family.name not in chosen:
                 lines += stored_rows(family)
-            elif family.tasks:
+            elif family.tasks and family.name != "redaction":  # that has a section of its own
                 for golden in reversed(family.test_goldens):
                     lines += rows(family, golden, scratch, url)
     table = markdown_table(["System", "Scores", *[""] * (COLUMNS - 1)], lines)

@@ -1,6 +1,7 @@
 """Writing is all or nothing, and never overwrites."""
 
 import errno
+import os
 import resource
 import signal
 import subprocess
@@ -93,8 +94,9 @@ def test_running_out_of_room_leaves_nothing(tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # it would be cut short
     done = subprocess.run(
-        [*BUILD, tmp_path / "out"], preexec_fn=limit, capture_output=True, text=True
+        [*BUILD, tmp_path / "out"], preexec_fn=limit, env=variables, capture_output=True, text=True
     )
     assert done.returncode == 1
     assert done.stderr.startswith(f"Error: {tmp_path / 'out'}: File too large\n")
