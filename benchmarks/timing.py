@@ -13,6 +13,8 @@ from statistics import median
 
 import psutil
 
+GROWTH = 11
+"""How many times as long ten times the size may take."""
 SAMPLE_SECONDS = 0.2
 OUT = "{out}"
 """In a command, stands for a path that does not exist yet."""
@@ -64,8 +66,8 @@ def within(job: str, ours: Timing, megabytes: int) -> Row:
 
 def scaling(job: str, large: Timing, tenth: Timing) -> Row:
     ratio = large.seconds / tenth.seconds
-    other = f"a tenth of the size: {tenth}"
-    return Row(job, large, other, f"{ratio:.1f}× the time", "at most 12×", ratio <= 12)
+    other, result = f"a tenth of the size: {tenth}", f"{ratio:.1f}× the time"
+    return Row(job, large, other, result, f"at most {GROWTH}×", ratio <= GROWTH)
 
 
 def _megabytes_of_commands() -> float:

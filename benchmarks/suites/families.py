@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import Bench, Row, Timing
+from benchmarks.timing import GROWTH, Bench, Row, Timing
 from synthworld import registry
 
-TIMES, MEGABYTES = 11, 1000
+MEGABYTES = 1000
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,8 @@ def row(bench, job):
         large,
         f"{fewer:,} {job.noun}: {tenth}",
         f"{ratio:.1f}× the time",
-        f"at most {TIMES}×, under {MEGABYTES:,} MB",
-        ratio <= TIMES and large.megabytes < MEGABYTES,
+        f"at most {GROWTH}×, under {MEGABYTES:,} MB",
+        ratio <= GROWTH and large.megabytes < MEGABYTES,
     )
 
 

@@ -6,7 +6,7 @@ default benchmark's own texts, repeated.
 import subprocess
 from time import process_time
 
-from benchmarks.timing import OUT, Row, within
+from benchmarks.timing import GROWTH, OUT, Row, within
 from examples.memory.stores import CURRENT, ROOT, python
 from synthworld import api
 from synthworld.memory.records import STEPS, Note
@@ -26,7 +26,8 @@ def matching(package):
     ratio = seconds[1] / seconds[0]
     ours, tenth = f"{seconds[1]:.2f} s of CPU", f"a tenth of the size: {seconds[0]:.2f} s"
     result = f"{ratio:.1f}× the time"
-    return Row("Find the values in 40 MB of text", ours, tenth, result, "at most 12×", ratio <= 12)
+    job = "Find the values in 40 MB of text"
+    return Row(job, ours, tenth, result, f"at most {GROWTH}×", ratio <= GROWTH)
 
 
 def rows(bench):
