@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from numbers import Number
 from os import PathLike, fspath
 from typing import Any
 
@@ -57,25 +58,30 @@ class _Texts(Listing):
         return answer or []
 
 
-def _texts_in(value: object) -> Iterator[str]:
+def _texts_in(value: Any) -> Iterator[str]:
     """Metadata reaches the asker too, so all of it counts."""
     if isinstance(value, str | PathLike):
         yield fspath(value)
     elif isinstance(value, bytes):
         yield value.decode(errors="replace")
-    elif isinstance(value, Mapping):
-        yield from _texts_in(list(value.values()))
+    elif isinstance(value, Mapping) or hasattr(value, "iloc"):  # pandas iterates over names alone
+        yield from _texts_in(value.items())
+    elif hasattr(value, "to_pylist"):  # Arrow prints only its first rows
+        yield from _texts_in(value.to_pylist())
     elif isinstance(value, Iterable):
         for each in value:
             yield from _texts_in(each)
-    elif value is not None and not isinstance(value, int | float):
+    elif value is not None and not isinstance(value, Number):
         yield from _texts_in([str(value), *_attributes(value)])
 
 
-def _attributes(value: Any) -> list[str]:
-    """The texts that an object holds directly, which its `str` may leave out."""
-    found = (getattr(value, name, None) for name in dir(value) if not name.startswith("_"))
-    return [each for each in found if isinstance(each, str)]
+def _attributes(value: Any) -> Iterator[str]:
+    """What its `str` may leave out. Other objects are not followed, since one may be the store."""
+    own = getattr(value, "__dict__", ())
+    for name in dir(value):
+        held = None if name.startswith("_") else getattr(value, name, None)
+        if isinstance(held, str) or (name in own and isinstance(held, dict | list | tuple)):
+            yield str(held)
 
 
 def _about(event: Any) -> dict[str, str]:

@@ -5,6 +5,9 @@ import sys
 from dataclasses import dataclass
 from functools import partial
 
+import numpy
+import pandas
+import pyarrow
 import pytest
 
 from examples.memory.stores import HERE
@@ -86,7 +89,7 @@ def test_an_error_ends_the_run_and_the_notes_are_still_removed(small, answer, ca
 
 @dataclass
 class Hit:
-    content: str
+    content: object
 
     def __str__(self):
         return "a hit"
@@ -99,6 +102,10 @@ class Hit:
         lambda texts: (text for text in texts),
         lambda texts: {"results": [{"memory": text, "score": 0.5} for text in texts]},
         lambda texts: [(Hit(text), 0.5) for text in texts],
+        lambda texts: [Hit({"window": [text]}) for text in texts],
+        lambda texts: {"scores": dict.fromkeys(texts, 0.5)},
+        lambda texts: pandas.DataFrame({"text": texts, "score": numpy.float32(0.5)}),
+        lambda texts: pyarrow.table({"text": texts}),
         lambda texts: " ".join(texts) or "None",
     ],
 )
