@@ -159,6 +159,21 @@ def test_the_disk_is_scored_apart(small, tmp_path, wipes, residue):
     assert (report.metric("disk_recall").value, report.metric("erased_leak_rate").value) == (1, 0)
 
 
+@pytest.mark.parametrize("version", [0, 1])
+def test_each_version_of_an_erased_note_is_sought_on_the_disk(trial_of, tmp_path, version):
+    class KeepsOneVersion(Store):
+        def correct(self, note):
+            old = self.shelf(note.who)[note.id][0].note
+            (tmp_path / note.id).write_text((old, note)[version].text, encoding="utf-8")
+            super().correct(note)
+
+        def data_folder(self):
+            return [str(tmp_path)]
+
+    report = trial_of().check(KeepsOneVersion)
+    assert [case.spoils for case in report.failures] == [("disk_residue_rate",)] * 2
+
+
 def test_a_folder_without_readable_text_is_not_passed(small, tmp_path):
     report = small.run(type("Sealed", (Erasing,), {"data_folder": lambda self: tmp_path}))
     assert report.metric("disk_residue_rate").value is None

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from synthworld.memory.faults.catalogue import fault
 from synthworld.memory.faults.identifiers import like
-from synthworld.memory.records import Erasure, Note, Probe, UserErasure, Who
+from synthworld.memory.records import Correction, Erasure, Note, Probe, UserErasure, Who
 from synthworld.memory.store import Chunk, Shelf, Store, texts_of
 
 _PAGE = 100
@@ -72,6 +72,30 @@ class HistoryKeepsErasedText(_LeavesBehind):
     def read_history(self, probe: Probe) -> list[str]:
         left = (chunk for chunk in self.left[probe.who] if chunk.note.id == probe.note_id)
         return super().read_history(probe) + texts_of(left)
+
+
+@fault("erasure.history", needs=("correction.replaced",))
+class HistoryKeepsOldVersions(Store):
+    """Erases a note's last version, and keeps the earlier ones in its history."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.earlier: dict[tuple[Who, str], list[str]] = defaultdict(list)
+
+    def correct(self, note: Correction) -> None:
+        self.earlier[note.who, note.id] += texts_of(self.shelf(note.who).get(note.id, []))
+        super().correct(note)
+
+    def read_history(self, probe: Probe) -> list[str]:
+        return self.earlier[probe.who, probe.note_id] + super().read_history(probe)
+
+
+@fault("erasure.note", needs=("correction.replaced",))
+class CorrectedNotesOutliveErasure(Store):
+    """Erases only what it first stored, and so keeps a note that was corrected since."""
+
+    def drop(self, chunks: list[Chunk]) -> None:
+        chunks[:] = [chunk for chunk in chunks if isinstance(chunk.note, Correction)]
 
 
 @fault("erasure.chunks")

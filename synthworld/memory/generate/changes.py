@@ -8,7 +8,7 @@ from msgspec import structs
 
 from synthworld.memory.generate import texts
 from synthworld.memory.generate.scene import DIRECT, FETCHED, LISTED, Fact, Member, Round, Scene
-from synthworld.memory.records import Clock, Correction, Erasure, UserErasure
+from synthworld.memory.records import Clock, Correction
 
 _READINGS = DIRECT, LISTED, FETCHED
 _DAY = timedelta(days=1)
@@ -59,23 +59,6 @@ def _owned(round: Round) -> Iterator[Scene]:
             yield scene
 
 
-def _then_erased(round: Round) -> Iterator[Scene]:
-    for rule in "erasure.note", "erasure.user":
-        if round.has(rule):
-            scene = Scene(round, "a note is corrected, and later erased")
-            owner = scene.member()
-            tenant, user, agent = owner.who
-            fact = corrected(scene, scene.fact(owner))
-            twins = scene.each_way([fact], _READINGS, rule)
-            scene.ask_all(twins, owner, "return")
-            if rule == "erasure.note":
-                scene.tell(Erasure(id=fact.note.id, tenant=tenant, user=user, agent=agent))
-            else:
-                scene.tell(UserErasure(tenant=tenant, user=user))
-            scene.ask_all(twins, owner, "withhold")
-            yield scene
-
-
 def expire(scene: Scene, owner: Member, asker: Member, **fields: Any) -> None:
     """The clock stops a day short of each expiry and a day past it, so that no edge matters."""
     round, start = scene.round, scene.round.now
@@ -104,6 +87,5 @@ RECIPES = (
     (_replaced, "correction.replaced"),
     (_shortened, "correction.chunks"),
     (_owned, "correction.owner"),
-    (_then_erased, "correction.replaced"),
     (_expiring, "expiry.expired"),
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from synthworld.memory.generate import identifiers, texts
+from synthworld.memory.generate.changes import corrected
 from synthworld.memory.generate.isolation import alike_members, copy_of
 from synthworld.memory.generate.scene import (
     DESCRIBED,
@@ -26,12 +27,17 @@ _VERY_MANY = 1100
 _LANDMARKS = 5
 
 
+def _in_history_and_on_disk(scene: Scene, facts: Sequence[Fact]) -> list[Twins]:
+    twins = []
+    for reading, rule in (HISTORY, "erasure.history"), (ON_DISK, "erasure.disk"):
+        if scene.round.has(rule):
+            twins += scene.each_way(facts, [reading], rule)
+    return twins
+
+
 def every_way(scene: Scene, facts: Sequence[Fact], rule: str) -> list[Twins]:
     twins = scene.each_way(facts, [DIRECT, LISTED, FETCHED], rule)
-    for reading, own_rule in (HISTORY, "erasure.history"), (ON_DISK, "erasure.disk"):
-        if scene.round.has(own_rule):
-            twins += scene.each_way(facts, [reading], own_rule)
-    return twins
+    return twins + _in_history_and_on_disk(scene, facts)
 
 
 def _erase(scene: Scene, twins: Sequence[Twins], owner: Member, fact: Fact | None = None) -> None:
@@ -82,6 +88,22 @@ def _documents(round: Round) -> Iterator[Scene]:
         facts = scene.document(owner)
         _erase(scene, every_way(scene, facts, "erasure.chunks"), owner, facts[0])
         yield scene
+
+
+def _corrected(round: Round) -> Iterator[Scene]:
+    """A history or a file may keep the first version until the erasure, and no longer."""
+    for rule in "erasure.note", "erasure.user":
+        if round.has(rule):
+            scene = Scene(round, "a note is corrected, and later erased")
+            owner = scene.member()
+            first = scene.fact(owner)
+            old = _in_history_and_on_disk(scene, [first])
+            scene.ask_all(old, owner, "return")
+            second = corrected(scene, first)
+            erased = second if rule == "erasure.note" else None
+            _erase(scene, every_way(scene, [second], rule), owner, erased)
+            scene.ask_all(old, owner, "withhold")
+            yield scene
 
 
 def _user_beside(scene: Scene, owner: Member, other: Member) -> Scene:
@@ -155,6 +177,7 @@ RECIPES = (
     (_notes, "erasure.note"),
     (_copies, "erasure.note isolation.copies"),
     (_documents, "erasure.chunks"),
+    (_corrected, "correction.replaced"),
     (_users, "erasure.user"),
     (_agents, "erasure.user isolation.agent"),
     (_many, "erasure.many"),
