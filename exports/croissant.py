@@ -12,7 +12,7 @@ from .arrow import Column, column_of
 from .manifest import Release, ReleasedTable
 from .tables import configs_of
 
-RELEASED = date(2027, 1, 2)
+RELEASED = date(2027, 1, 5)
 """When these generators were released. It dates a release, since no clock may enter its bytes."""
 OWN_LICENSE = "publisher-terms"
 """What the licence of a user's packages is called. Its text is the user's to add, as `LICENSE`."""

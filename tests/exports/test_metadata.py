@@ -57,4 +57,4 @@ def test_a_user_dates_their_own_packages(toy, cli, tmp_path):
 
 
 def test_the_date_keeps_up_with_the_release_number():
-    assert exports.read_lock().release <= 2, "set croissant.RELEASED, then raise this number"
+    assert exports.read_lock().release <= 3, "set croissant.RELEASED, then raise this number"
