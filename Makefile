@@ -43,7 +43,8 @@ results: $(READY) redactors  ## Run the real systems on the goldens and rewrite 
 	SYNTHWORLD_SPACY_MODEL=.tools/en_core_web_sm $(BIN)/python -m examples.systems.results
 
 redactors: $(READY)  ## Only the redactors' section of that page
-	bash .ci/install-redactors.sh
+	bash examples/redactors/install.sh
+	$(BIN)/pytest -q tests/redaction/test_adapters.py -k long_documents
 	$(BIN)/python -m examples.redactors.results
 
 dictionary: $(READY)  ## Rewrite the data dictionary and the JSON Schemas from the records

@@ -87,7 +87,7 @@ def _in_memory(case: _Case, command: list[object]) -> Iterator[Row]:
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    subprocess.run(["bash", ".ci/install-redactors.sh"], check=True, stdout=sys.stderr)
+    subprocess.run(["bash", "examples/redactors/install.sh"], check=True, stdout=sys.stderr)
     large, tenth = _Case(bench, DOCUMENTS), _Case(bench, DOCUMENTS // 10)
     answers = large.root / "evaluator" / "spans.jsonl"
     command = [TOOLS / "bin" / "python", "-c", NERVALUATE, answers, large.spans, *LABELS]

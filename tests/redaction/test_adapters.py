@@ -53,7 +53,7 @@ def test_presidio_leaks_less_than_patterns_and_all_without_its_anonymizer(trial,
 @pytest.mark.slow
 def test_a_model_finds_names_to_the_end_of_long_documents_and_helps_presidio(tmp_path):
     if not results.TOOLS.exists():
-        missing("the environment of the redactors")
+        pytest.skip("`make redactors` installs PyTorch and the models, and runs this test")
     request = api.Request(7, size=8, settings={"languages": "en"})
     package = api.build("redaction", tmp_path / "package", request)
     names = "Presidio", "Presidio with BERT", "Transformers"
