@@ -14,6 +14,8 @@ Edit = Callable[[Draft], object]
 
 CREDENTIAL, BINDING, LIST = "main.credential", "main.binding", "main.status.token"
 SOUND = "It is sound, unlike its twin ({})"
+WITH_STATUS, WITHOUT_STATUS = {"needs": ("identity",)}, {"needs": ("education",)}
+TOGETHER = {"needs": ("identity", "employment")}
 
 
 def twins(rule: str, flaws: dict[str, Edit], **shared: Any) -> list[Recipe[Draft]]:
@@ -123,3 +125,14 @@ def hashed(make: Callable[[str, list[str]], str]) -> Edit:
 waived = query(require_cryptographic_holder_binding=False)
 unbound = each(waived, setting("main", is_bound=False))
 keyless = claims(cnf=ABSENT)
+
+
+def claim_text(name: str, ending: str = "") -> Any:
+    return lambda d: f"{d.main.credential.claims[name]}{ending}"
+
+
+def disclosed(name: str, value: Any = None) -> Edit:
+    """Moves a claim into a disclosure, with a new value if one is given."""
+    return claims(
+        **{name: lambda d: d.scene.hidden(value(d) if value else d.main.credential.claims[name])}
+    )

@@ -12,7 +12,13 @@ from synthworld.core.parallel import ordered_map
 from synthworld.core.progress import track
 from synthworld.core.writer import PackageWriter
 from synthworld.wallet.config import WalletConfig
-from synthworld.wallet.generate import disclosure_recipes, request_recipes, token_recipes
+from synthworld.wallet.generate import (
+    disclosure_recipes,
+    policy_recipes,
+    request_recipes,
+    status_recipes,
+    token_recipes,
+)
 from synthworld.wallet.generate.drafts import Draft, Recipe, Scene
 from synthworld.wallet.generate.request_recipes import Asking
 from synthworld.wallet.generate.world import Holder, Trust, holders, random_bytes
@@ -22,7 +28,14 @@ from synthworld.wallet.truth.rules import RULES
 from synthworld.wallet.truth.verifier import Verifier
 from synthworld.worlds.tokens.encoding import base64url
 
-PRESENTING = [*token_recipes.RECIPES, *disclosure_recipes.RECIPES]
+PRESENTING = [
+    *token_recipes.ISSUER,
+    *token_recipes.TIMES,
+    *status_recipes.RECIPES,
+    *token_recipes.KEY_BINDING,
+    *policy_recipes.RECIPES,
+    *disclosure_recipes.RECIPES,
+]
 _NEEDS = {each.needs for each in PRESENTING} | {request_recipes.NEEDS}
 
 

@@ -1,24 +1,25 @@
-"""Twins about the three signed tokens, their times, and the verifier's request."""
+"""Twins about the issuer's token, its times, and the token that binds the holder's key."""
 
 from typing import Any
 
 from synthworld.wallet.generate import edits as e
-from synthworld.wallet.generate.drafts import Draft, Recipe, Showing
-from synthworld.wallet.generate.edits import BINDING, CREDENTIAL, LIST, Edit, after, twins, unusual
-from synthworld.wallet.generate.issuing import ABSENT, LIST_BYTES, concealed, spelt, stored
-from synthworld.wallet.generate.world import CHANGED_BY, DAY, HOUR, new_key, seconds, vct
+from synthworld.wallet.generate.drafts import Draft
+from synthworld.wallet.generate.edits import (
+    BINDING,
+    CREDENTIAL,
+    TOGETHER,
+    WITHOUT_STATUS,
+    Edit,
+    after,
+    twins,
+    unusual,
+)
+from synthworld.wallet.generate.issuing import ABSENT
+from synthworld.wallet.generate.world import DAY, HOUR, new_key
 from synthworld.wallet.truth.processing import digest, joined
 from synthworld.worlds.tokens.curves import as_der
-from synthworld.worlds.tokens.encoding import base64url
 
-_WITH_STATUS, _WITHOUT_STATUS = {"needs": ("identity",)}, {"needs": ("education",)}
-_TOGETHER = {"needs": ("identity", "employment")}
-_ZEROS, _EMPTY_LIST = base64url(bytes(LIST_BYTES)), base64url(stored(bytes(LIST_BYTES)))
 _ELSEWHERE = "x509_san_dns:shop.example.net"
-
-
-def _claim(name: str, ending: str = "") -> Any:
-    return lambda d: f"{d.main.credential.claims[name]}{ending}"
 
 
 def _algorithms(place: str, header: Any) -> dict[str, Edit]:
@@ -64,7 +65,7 @@ ISSUER = [
             "The signature is in DER": e.forged(CREDENTIAL, e.signature(as_der)),
         },
     ),
-    *twins("issuer.signature", {"The second credential is forged": _spoil_second}, **_TOGETHER),
+    *twins("issuer.signature", {"The second credential is forged": _spoil_second}, **TOGETHER),
     *twins(
         "issuer.signature",
         {"A credential without key binding is forged": e.forged(CREDENTIAL, e.flipped)},
@@ -76,10 +77,10 @@ ISSUER = [
         "issuer.trusted",
         {
             "The issuer is unknown": e.claims(iss="https://registry.example.net"),
-            "iss only starts like a trusted one": e.claims(iss=_claim("iss", ".example.net")),
+            "iss only starts like a trusted one": e.claims(iss=e.claim_text("iss", ".example.net")),
             "iss is missing": e.claims(iss=ABSENT),
         },
-        **_WITHOUT_STATUS,
+        **WITHOUT_STATUS,
     ),
     *twins(
         "issuer.key",
@@ -94,20 +95,13 @@ ISSUER = [
         {"A withdrawn key signed": e.signed_by(CREDENTIAL, lambda d: d.main.authority.withdrawn)},
         good=e.signed_by(CREDENTIAL, lambda d: d.main.authority.previous),
     ),
-    *twins("issuer.authority", {"Another office issued it": _issued_by_another}, **_WITHOUT_STATUS),
+    *twins("issuer.authority", {"Another office issued it": _issued_by_another}, **WITHOUT_STATUS),
     *twins(
         "issuer.audience",
         {"The credential is meant for another verifier": e.claims(aud=_ELSEWHERE)},
         good=e.claims(aud=lambda d: d.client_id),
     ),
 ]
-
-
-def _disclosed(name: str, value: Any = None) -> Edit:
-    """Moves a claim into a disclosure, with a new value if one is given."""
-    return e.claims(
-        **{name: lambda d: d.scene.hidden(value(d) if value else d.main.credential.claims[name])}
-    )
 
 
 def _half_way(d: Draft) -> int:
@@ -133,11 +127,11 @@ TIMES = [
     *twins(
         "time.numeric",
         {
-            "exp is a number in a string": e.claims(exp=_claim("exp")),
+            "exp is a number in a string": e.claims(exp=e.claim_text("exp")),
             "exp is a date in words": e.claims(exp="2025-01-01"),
             "exp is null": e.claims(exp=None),
             "nbf is a word": e.claims(nbf="tomorrow"),
-            "iat is a number in a string": e.claims(iat=_claim("iat")),
+            "iat is a number in a string": e.claims(iat=e.claim_text("iat")),
         },
     ),
     *twins("time.boundary", {"exp is now": e.claims(exp=after(0))}, good=e.claims(exp=after(1))),
@@ -149,10 +143,10 @@ TIMES = [
     *twins(
         "time.disclosed",
         {
-            "A disclosed exp has passed": _disclosed("exp", after(-HOUR)),
-            "A disclosed nbf has not come": _disclosed("nbf", after(HOUR)),
+            "A disclosed exp has passed": e.disclosed("exp", after(-HOUR)),
+            "A disclosed nbf has not come": e.disclosed("nbf", after(HOUR)),
         },
-        good=_disclosed("iat"),
+        good=e.disclosed("iat"),
     ),
     *unusual(
         "support.times",
@@ -162,129 +156,6 @@ TIMES = [
                 e.claims(exp=after(DAY + 0.5)), e.binding(iat=after(-2.5))
             ),
         },
-    ),
-]
-
-
-def _marked(status: int, bits: int = 2, index: int | None = None) -> dict[str, Any]:
-    """Twins share a list. The bad one's entry lies where a reader from the top bit looks."""
-
-    def both(d: Draft) -> None:
-        listed = d.main.status
-        assert listed
-        marked = listed.index if index is None else index
-        listed.bits, listed.index = bits, marked ^ max(8 // bits - 1, 1)
-        listed.statuses = {marked: status, listed.index: 0}
-        listed.pointer["idx"] = listed.index
-
-    return {"both": both, "bad": e.reference(idx=lambda d: next(iter(d.main.status.statuses)))}
-
-
-def _replaced(change: str, text: str) -> Recipe[Draft]:
-    """The credential from before a change in the holder's life, and the one that replaced it."""
-
-    def outdated(d: Draft) -> None:
-        holder, claims = d.scene.holder, d.main.credential.claims
-        if change in CHANGED_BY:
-            day = next(each.on for each in holder.person.changes if each.kind == change)
-            claims |= concealed(holder.facts_before(d.main.kind, day), d.scene.draws)
-            claims["iat"] = claims["nbf"] = seconds(day) - DAY
-            d.main.ask(*(each["path"] for each in d.main.query["claims"]))
-        else:
-            d.main.binding.key = new_key(d.scene.draws)
-            claims["cnf"] = {"jwk": d.main.binding.key.jwk}
-            claims["iat"] = claims["nbf"] = claims["iat"] - HOUR
-
-    edits = _marked(1)
-    needs = (CHANGED_BY[change], change) if change in CHANGED_BY else ("identity",)
-    texts = f"It was issued anew after {text}", f"It was revoked after {text}"
-    bad = e.each(edits["bad"], outdated)
-    return Recipe("status.revoked", texts, bad, both=edits["both"], needs=needs)
-
-
-def _status(rule: str, text: str, edits: dict[str, Any]) -> Recipe[Draft]:
-    return Recipe(rule, (e.SOUND, text), needs=("identity",), **edits)
-
-
-def _own_list(d: Draft) -> None:
-    """Where twins' lists differ, so do their addresses, since a verifier may cache a list."""
-    listed = d.main.status
-    assert listed
-    listed.pointer["uri"] = listed.token.claims["sub"] = f"{listed.pointer['uri']}-{d.nonce[:8]}"
-
-
-_OWN_LIST: dict[str, Any] = {"both": _own_list, **_WITH_STATUS}
-
-STATUS = [
-    _replaced("move", "a move"),
-    _replaced("name_change", "a change of name"),
-    _replaced("job_change", "a change of job"),
-    _replaced("lost_device", "the loss of a device"),
-    _status("status.revoked", "It is revoked, at index 0", _marked(1, index=0)),
-    _status("status.suspended", "It is suspended", _marked(2)),
-    _status("status.suspended", "Its status is 3", _marked(3)),
-    _status(
-        "status.suspended", "Its status is 128", _marked(128, 8) | {"uses": ("status.widths",)}
-    ),
-    *(
-        _status("status.widths", f"It is revoked in a list of width {bits}", _marked(1, bits))
-        for bits in (1, 4, 8)
-    ),
-    *twins(
-        "status.available",
-        {"The list cannot be fetched": e.setting("main.status", is_served=False)},
-        **_OWN_LIST,
-    ),
-    *twins(
-        "status.signature",
-        {
-            "The list's signature is spoilt": e.forged(LIST, e.flipped),
-            "The list's signature has bytes after it": e.forged(
-                LIST, e.signature(lambda each: each * 2)
-            ),
-            "A stranger signed the list, with their key in its header": e.signed_by_a_stranger(
-                LIST, True
-            ),
-            "The list's alg is none": e.list_header(alg="none"),
-            "Another issuer signed the list": e.signed_by(
-                LIST, lambda d: e.another_issuer(d).current
-            ),
-        },
-        **_OWN_LIST,
-    ),
-    *twins(
-        "status.form",
-        {
-            "The list's typ is JWT": e.list_header(typ="JWT"),
-            "The list has no iat": e.list_claims(iat=ABSENT),
-            "The list is not compressed": e.list_claims(status_list={"bits": 2, "lst": _ZEROS}),
-            "The list has 3 bits an entry": e.list_claims(
-                status_list={"bits": 3, "lst": _EMPTY_LIST}
-            ),
-        },
-        **_OWN_LIST,
-    ),
-    *twins(
-        "status.subject",
-        {
-            "It is the issuer's list for another address": e.list_claims(
-                sub=_claim("iss", "/status/0")
-            ),
-            "The list has no sub": e.list_claims(sub=ABSENT),
-        },
-        **_OWN_LIST,
-    ),
-    *twins("status.expiry", {"The list has expired": e.list_claims(exp=after(-HOUR))}, **_OWN_LIST),
-    *twins(
-        "status.index",
-        {
-            "idx is just past the end": e.reference(idx=LIST_BYTES * 4),
-            "idx is -1": e.reference(idx=-1),
-            "idx is a word": e.reference(idx="first"),
-        },
-        both=lambda d: d.main.status.statuses.update({LIST_BYTES * 4 - 1: 0}),
-        good=e.reference(idx=LIST_BYTES * 4 - 1),
-        **_WITH_STATUS,
     ),
 ]
 
@@ -351,7 +222,7 @@ KEY_BINDING = [
             "The nonce is missing": e.binding(nonce=ABSENT),
         },
     ),
-    *twins("binding.nonce", {"The second credential is replayed": _replayed_second}, **_TOGETHER),
+    *twins("binding.nonce", {"The second credential is replayed": _replayed_second}, **TOGETHER),
     *twins(
         "binding.audience",
         {
@@ -418,146 +289,3 @@ KEY_BINDING = [
         },
     ),
 ]
-
-
-def _withheld(*path: str) -> Edit:
-    return lambda d: setattr(d.main.claim(path), "shown", False)
-
-
-def _age_check(is_met: bool) -> Edit:
-    def edit(d: Draft) -> None:
-        path = "age_equal_or_over", d.scene.draws.choice(("18", "21", "65"))
-        d.main.ask(path)
-        d.main.query["claims"][0]["values"] = [d.main.claim(path).value == is_met]
-
-    return edit
-
-
-def _ask_names(d: Draft) -> None:
-    for each in d.showings:
-        each.ask(["given_name"], ["family_name"], ["birthdate"])
-
-
-def _lent(shares_device: bool) -> Edit:
-    """The second credential is another person's. Without one device, only the keys tell."""
-
-    def edit(d: Draft) -> None:
-        own = d.scene.holder
-        born = own.person.date_of_birth
-        other = next(each for each in d.scene.people if each.person.date_of_birth != born)
-        paths = [each["path"] for each in d.showings[1].query["claims"]]
-        lent = d.showings[1] = Showing(d, "employment", other)
-        lent.ask(*paths)
-        if shares_device:
-            lent.binding.key, lent.credential.claims["cnf"] = own.device, {"jwk": own.device.jwk}
-
-    return edit
-
-
-def _second_missing(d: Draft) -> None:
-    d.unanswered.append(d.showings.pop().query)
-
-
-def _second_type(d: Draft) -> None:
-    d.main.query["meta"]["vct_values"].insert(0, vct("passport"))
-
-
-def _subtype(d: Draft) -> None:
-    claims = d.main.credential.claims
-    claims |= {"vct": f"{claims['vct']}/regional", "aka_vcts": [claims["vct"]]}
-
-
-REQUEST = [
-    *twins(
-        "type.header", {"typ is JWT": e.header(typ="JWT"), "typ is missing": e.header(typ=ABSENT)}
-    ),
-    *twins(
-        "type.requested",
-        {
-            "It is of another type": e.claims(vct=vct("membership")),
-            "vct only starts like the type": e.claims(vct=_claim("vct", "0")),
-            "vct is in capitals": e.claims(vct=lambda d: vct(d.main.kind.upper())),
-            "vct is missing": e.claims(vct=ABSENT),
-        },
-        both=_second_type,
-    ),
-    *twins(
-        "type.plain-claims",
-        {
-            f"{name} is in a disclosure": _disclosed(name)
-            for name in ("exp", "vct", "cnf", "status")
-        },
-        good=_disclosed("iat"),
-        **_WITH_STATUS,
-    ),
-    *twins(
-        "request.credentials", {"One of two credentials is missing": _second_missing}, **_TOGETHER
-    ),
-    *twins(
-        "request.claims",
-        {
-            "A requested claim is withheld": _withheld("birthdate"),
-            "A requested part of the address is withheld": _withheld("address", "locality"),
-        },
-        both=lambda d: d.main.ask(["birthdate"], ["address", "locality"]),
-        needs=("identity",),
-    ),
-    *twins(
-        "request.values",
-        {"The age check fails": _age_check(False)},
-        good=_age_check(True),
-        needs=("age",),
-    ),
-    *twins(
-        "holder.same-person",
-        {"Two people's credentials are on one device": _lent(True)},
-        both=_ask_names,
-        **_TOGETHER,
-    ),
-    *twins(
-        "holder.same-person",
-        {"The second credential is on another person's device": _lent(False)},
-        both=lambda d: d.showings[1].ask(["employer"]),
-        **_TOGETHER,
-    ),
-    *unusual("support.other-types", {"The requested type is in aka_vcts": _subtype}),
-    *unusual(
-        "support.optional",
-        {
-            "It has no times": e.claims(iat=ABSENT, nbf=ABSENT, exp=ABSENT),
-            "It has no _sd_alg": e.claims(_sd_alg=ABSENT),
-            "It has no kid": e.header(kid=ABSENT),
-        },
-    ),
-    *unusual(
-        "support.optional",
-        {
-            "Its status list has a ttl, and no iss or exp": e.list_claims(
-                iss=ABSENT, exp=ABSENT, ttl=DAY
-            )
-        },
-        **_WITH_STATUS,
-    ),
-    *unusual(
-        "claims.text",
-        {
-            "The credential's JSON has spaces and escapes": e.setting(CREDENTIAL, written=spelt()),
-            "The key binding JWT's JSON has line breaks": e.setting(
-                BINDING, written=spelt(indent=1)
-            ),
-            "The status list's JSON has spaces": e.setting(LIST, written=spelt()),
-            "A plain claim has letters of several scripts": e.claims(office="Ämter 役所 🏛"),
-        },
-        **_WITH_STATUS,
-    ),
-    *unusual(
-        "support.extensions",
-        {
-            "Each token has unknown headers and claims": e.each(
-                e.header(tier=1), e.claims(tier=1), e.binding_header(tier=1), e.binding(tier=1)
-            )
-        },
-    ),
-]
-
-RECIPES = [*ISSUER, *TIMES, *STATUS, *KEY_BINDING, *REQUEST]
